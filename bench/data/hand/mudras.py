@@ -60,12 +60,12 @@ MUDRAS: Mapping[str, Pose] = MappingProxyType(
         ),
         # Wood apple: the index finger curls over the tip of the upright thumb.
         "Kapitta": Pose(
-            thumb=Digit(19, 5, -1, spread=9, twist=-70),
-            index=Digit(22, 74, 48, spread=2),
+            thumb=Digit(19, 16, 4, spread=18, twist=-85),
+            index=Digit(16, 76, 56, spread=2),
             middle=_FIST_MIDDLE,
             ring=_FIST_RING,
             little=_FIST_LITTLE,
-            orientation=Orientation(roll=2, pitch=10, yaw=-16, arm_bearing=-20, arm_elevation=-50),
+            orientation=Orientation(roll=2, pitch=6, yaw=-20, arm_bearing=-20, arm_elevation=-50),
         ),
         # Scissors: index and middle finger part front to back, and the thumb holds the other two down.
         "Kartharimukha": Pose(

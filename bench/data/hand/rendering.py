@@ -19,7 +19,7 @@ from .surface import NOTHING, Canvas, rasterise
 
 FOCAL_LENGTH = 2.0  # in picture widths
 
-_SUPERSAMPLING = 1.5
+_SUPERSAMPLING = 2
 _SMALLEST_CANVAS = 128  # any coarser and the gaps between fingers close up
 _PERFORMER_STREAM, _TAKE_STREAM, _GRAIN_STREAM = range(1, 4)
 
@@ -48,11 +48,11 @@ def render(pose: Pose, performer: Performer, scene: Scene, size: int) -> Renderi
     aim = (joints.min(axis=0) + joints.max(axis=0)) / 2 - (*view.shift, 0)
     field = view.distance / FOCAL_LENGTH
 
-    canvas = _canvas(aim, field, max(round(size * _SUPERSAMPLING), _SMALLEST_CANVAS))
+    canvas = _canvas(aim, field, max(size * _SUPERSAMPLING, _SMALLEST_CANVAS))
     surface = rasterise(flesh_out(skeleton, performer), canvas)
     skin = shade(surface, paint(surface, skeleton, performer), scene.light)
     solid = surface.part != NOTHING
-    skin[~solid] = 0
+    skin = np.asarray(cv2.copyTo(skin, solid.view(np.uint8)), np.float32)
     coverage = _shrink(solid.astype(np.float32), size)
     picture = _shrink(skin, size) + (1 - coverage[..., None]) * wall(scene.background, scene.light, coverage)
 
@@ -88,4 +88,4 @@ def _develop(picture: Floats, scene: Scene) -> NDArray[np.uint8]:
     rng = np.random.default_rng([_GRAIN_STREAM, scene.background.seed])
     grain = scene.background.grain * rng.standard_normal((*picture.shape[:2], 1), np.float32)
     exposed = picture * np.array(scene.light.colour, np.float32) + grain
-    return (255 * exposed.clip(0, 1) + 0.5).astype(np.uint8)
+    return np.asarray(255 * exposed.clip(0, 1) + 0.5, np.uint8)

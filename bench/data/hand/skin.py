@@ -26,6 +26,7 @@ _CHART_CORNER = np.array([-80, -30], np.float32)
 def paint(surface: Surface, skeleton: Skeleton, performer: Performer) -> Floats:
     """(n, n, 3) RGB albedo, 0 to 1. The background is left at the plain skin tone."""
     size = len(surface.height)
+    # Each pixel is a mix of four colours, and these are their weights.
     pallor, crease, nail, base = marks = np.zeros((4, size * size), np.float32)
     for part in range(6):
         pixels = np.flatnonzero(surface.part == part)
