@@ -1,0 +1,23 @@
+"""What a user sees in the terminal."""
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+# No markup: paths and class names are a user's text, and may hold brackets.
+console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+error_console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def progress_bar() -> Progress:
+    """A bar that shows on a terminal only, and leaves no line behind."""
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(bar_width=24),
+        TaskProgressColumn(),
+        TimeRemainingColumn(),
+        console=error_console,
+        transient=True,
+        refresh_per_second=4,
+        redirect_stdout=False,
+        disable=not error_console.is_terminal,
+    )

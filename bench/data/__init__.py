@@ -1,0 +1,1 @@
+"""Data sets, their download and cache, and the protocols that split them."""

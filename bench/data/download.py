@@ -1,0 +1,102 @@
+"""Find a catalogued data set on disk, or download it, and check its content either way."""
+
+import os
+import shutil
+import tarfile
+import zlib
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from http.client import HTTPException
+from pathlib import Path, PurePosixPath
+from urllib.request import urlopen
+
+from pydantic import Field
+
+from bench.atomic import atomic_folder
+from bench.console import progress_bar
+from bench.digest import files_digest
+from bench.errors import UserError
+from bench.locations import data_home
+from bench.settings import Settings
+
+TIMEOUT_SECONDS = 20
+
+
+class DataUnavailableError(UserError):
+    """A data set is absent, and could not be downloaded."""
+
+
+@dataclass(frozen=True)
+class VerifiedFiles:
+    root: Path
+    names: tuple[str, ...]
+
+
+class Download(Settings):
+    folder: str
+    """Its name under BENCH_DATA."""
+    url: str = Field(pattern=r"^https?://")
+    """A .tar.gz that holds one top folder, as GitHub serves for a commit."""
+    paths: tuple[str, ...]
+    """Folders to keep, below that top folder."""
+    pattern: str
+    """File names to keep, in lower case."""
+    digest: str
+
+    def obtain(self) -> VerifiedFiles:
+        root = data_home() / self.folder
+        if not root.exists():
+            self._download(root)
+        names = self._names_in(root)
+        if files_digest(root, names) != self.digest:
+            raise UserError(
+                f"The {len(names)} files in {root} are not the published {self.folder} set: some are missing, "
+                "added or changed. Move that folder away, and the set will be downloaded again."
+            )
+        return VerifiedFiles(root, names)
+
+    def _keeps(self, name: PurePosixPath) -> bool:
+        return (
+            any(name.is_relative_to(path) for path in self.paths)
+            and fnmatchcase(name.name.lower(), self.pattern)
+            and not any(part.startswith(".") or "\\" in part for part in name.parts)
+        )
+
+    def _names_in(self, root: Path) -> tuple[str, ...]:
+        files = (file for path in self.paths for file in (root / path).rglob("*") if file.is_file())
+        names = (file.relative_to(root).as_posix() for file in files)
+        return tuple(sorted(name for name in names if self._keeps(PurePosixPath(name))))
+
+    def _download(self, root: Path) -> None:
+        if os.environ.get("BENCH_OFFLINE", "") not in ("", "0"):
+            raise self._unavailable(root, "BENCH_OFFLINE forbids downloads")
+        try:
+            with atomic_folder(root) as staged:
+                self._extract_into(staged)
+                if files_digest(staged, self._names_in(staged)) != self.digest:
+                    raise self._unavailable(root, "the download was incomplete or altered")
+        except (OSError, EOFError, HTTPException, tarfile.TarError, zlib.error) as error:
+            raise self._unavailable(root, f"the download failed: {error}") from error
+
+    def _extract_into(self, folder: Path) -> None:
+        with (
+            urlopen(self.url, timeout=TIMEOUT_SECONDS) as response,
+            tarfile.open(fileobj=response, mode="r|gz") as archive,
+            progress_bar() as bar,
+        ):
+            task = bar.add_task(f"Downloading {self.folder}", total=None)
+            for member in archive:
+                bar.update(task, description=f"Downloading {self.folder}: {member.offset / 1e6:.0f} MB")
+                name = PurePosixPath(*PurePosixPath(member.name).parts[1:])
+                if member.isfile() and self._keeps(name) and (content := archive.extractfile(member)):
+                    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                    with (folder / name).open("wb") as file:
+                        shutil.copyfileobj(content, file)
+
+    def _unavailable(self, root: Path, reason: str) -> DataUnavailableError:
+        return DataUnavailableError(
+            f"{self.folder} is not in {root.parent}, and {reason}.\n"
+            "To get it, run again with a network connection and without BENCH_OFFLINE. Or fetch\n"
+            f"  {self.url}\n"
+            f"and unpack its top folder as {root}. BENCH_DATA names the folder of data sets."
+        )

@@ -1,0 +1,49 @@
+"""A 95% interval for accuracy or IoU that takes the performer, not the photo, as the unit of chance."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import betaincinv, stdtrit
+
+from bench.evaluation.predictions import Prediction
+
+TAIL = 0.025
+
+
+def headline_interval(runs: Sequence[Sequence[Prediction]]) -> tuple[float, float]:
+    """For the mean over `runs`, which are seeds that met the same samples.
+
+    This is the Korn–Graubard construction: a Clopper–Pearson interval at the number of independent samples
+    that would give the variance seen between groups and between seeds. Unlike a bootstrap, it keeps a width at
+    a score of 100%.
+    """
+    hits, trials = np.array([[_hits_and_trials(row) for row in run] for run in runs]).transpose(2, 0, 1)
+    _, group_of = np.unique([row.group for row in runs[0]], return_inverse=True)
+    groups, samples = group_of.max() + 1, len(group_of)
+    if groups < 2 or not trials.sum(axis=1).all():
+        return 0.0, 1.0
+    by_seed = hits.sum(axis=1) / trials.sum(axis=1)
+    score = by_seed.mean()
+
+    residuals = np.bincount(group_of, (hits - score * trials).mean(axis=0)) / trials.sum(axis=1).mean()
+    components = [(groups / (groups - 1) * np.square(residuals).sum(), groups - 1)]
+    if len(runs) > 1:
+        components.append((by_seed.var(ddof=1) / len(runs), len(runs) - 1))
+    variance = sum(part for part, _ in components)
+
+    # A score of 0 or 1 shows nothing of how alike a group's samples are, so each group counts once.
+    effective = groups if score in (0, 1) else trials.sum(axis=1).mean()
+    if variance > 1e-20:
+        freedom = variance**2 / sum(part**2 / degrees for part, degrees in components)  # Welch–Satterthwaite
+        few_groups = (stdtrit(samples - 1, TAIL) / stdtrit(freedom, TAIL)) ** 2
+        effective = min(effective, score * (1 - score) / variance * few_groups)
+    right, wrong = score * effective, (1 - score) * effective
+    low = betaincinv(right, wrong + 1, TAIL) if right else 0.0
+    high = betaincinv(right + 1, wrong, 1 - TAIL) if wrong else 1.0
+    return float(low), float(high)
+
+
+def _hits_and_trials(row: Prediction) -> tuple[float, float]:
+    if row.is_mask:
+        return row.scores["tp"], row.scores["tp"] + row.scores["fp"] + row.scores["fn"]
+    return float(row.label == row.prediction), 1.0

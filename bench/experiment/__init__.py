@@ -1,0 +1,1 @@
+"""From overrides to records: compose, plan, launch, run, summarise."""

@@ -1,0 +1,96 @@
+"""Turn a command line into jobs, and drop the unfit, repeated and finished ones. Imports no torch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+from bench.code_digest import code_digest
+from bench.data.dataset import Dataset, Loader
+from bench.data.download import DataUnavailableError
+from bench.data.protocols import Splitter
+from bench.digest import value_digest
+from bench.errors import UserError
+from bench.experiment.catalogue import options_that_fit
+from bench.experiment.compose import Composer
+from bench.experiment.config import Config
+from bench.experiment.job import Job, SplitData, code_targets
+from bench.experiment.record import finished_record
+
+
+@dataclass
+class Plan:
+    jobs: list[Job] = field(default_factory=list)
+    """Each distinct run that was asked for."""
+    pending: list[Job] = field(default_factory=list)
+    """Those of them to run now."""
+    skipped: list[str] = field(default_factory=list)
+    """Why each combination that makes no sense was left out."""
+    fallback: str | None = None
+    """Why synthetic data stands in for a real set, and how to get that."""
+
+
+class Planner:
+    def __init__(self, composer: Composer) -> None:
+        self._composer = composer
+        self._datasets: dict[str, Dataset | DataUnavailableError] = {}
+        self._splits: dict[str, SplitData] = {}
+        self._code_digest = cache(code_digest)
+
+    def plan(self, arguments: Sequence[str], multirun: bool) -> Plan:
+        # Every config is checked before any data is fetched.
+        asked = [(job, self._composer.config(job)) for job in self._composer.expand(arguments, multirun)]
+        plan, jobs = Plan(), dict[object, Job]()
+        for overrides, config in asked:
+            if config.misfit:
+                plan.skipped.append(self._why_unfit(config))
+                continue
+            try:
+                job = self._job(overrides, config)
+            except DataUnavailableError as error:
+                if not config.task.stand_in or any(map(_names_the_data, overrides)):
+                    raise
+                plan.fallback = str(error)
+                kept = [override for override in overrides if not override.startswith("data.")]
+                kept.append(f"data={config.task.stand_in}")
+                job = self._job(kept, self._composer.config(kept))
+            jobs.setdefault(job.folder, job)
+        if not jobs:
+            raise UserError("\n".join(dict.fromkeys(plan.skipped)) or "The sweep is empty: nothing matches.")
+        plan.jobs = list(jobs.values())
+        plan.pending = [job for job in plan.jobs if job.config.force or not finished_record(job.folder)]
+        return plan
+
+    def _job(self, overrides: Sequence[str], config: Config) -> Job:
+        code = self._code_digest(code_targets(config))
+        return Job(tuple(overrides), config, self._split_data(config), code)
+
+    def _split_data(self, config: Config) -> SplitData:
+        key = value_digest(config.model_dump(mode="json", include={"task", "data", "protocol", "split"}))
+        if key not in self._splits:
+            dataset = self._dataset(config)
+            protocol: Splitter = config.protocol.build()
+            self._splits[key] = SplitData(dataset, protocol.folds(dataset.samples, config.split))
+        return self._splits[key]
+
+    def _dataset(self, config: Config) -> Dataset:
+        """A failed download is remembered too, so that all jobs of a sweep meet the same data."""
+        key = value_digest([config.task.kind, config.data.model_dump(mode="json")])
+        if key not in self._datasets:
+            loader: Loader = config.data.build()
+            try:
+                self._datasets[key] = loader.load(config.task.kind)
+            except DataUnavailableError as error:
+                self._datasets[key] = error
+        if isinstance(found := self._datasets[key], DataUnavailableError):
+            raise found
+        return found
+
+    def _why_unfit(self, config: Config) -> str:
+        group = config.misfit
+        assert group is not None
+        fitting = ", ".join(options_that_fit(self._composer, group, config.task.kind)) or "none"
+        return f"{group}={getattr(config, group).name} does not fit task={config.task.name}. These do: {fitting}."
+
+
+def _names_the_data(override: str) -> bool:
+    return override.lstrip("+").startswith(("data=", "experiment="))

@@ -1,0 +1,49 @@
+"""What a run costs, and on what machine."""
+
+import os
+import platform
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import psutil
+
+SAMPLING_SECONDS = 0.05
+
+
+def hardware() -> dict[str, str | int]:
+    return {
+        "system": platform.system(),
+        "machine": platform.machine(),
+        "cores": os.cpu_count() or 1,
+        "memory_gb": round(psutil.virtual_memory().total / 1e9),
+    }
+
+
+class Meter:
+    """Seconds by phase, and peak resident memory. That is sampled, as the system's own peak spans all jobs."""
+
+    def __init__(self) -> None:
+        self.seconds: dict[str, float] = defaultdict(float)
+        self.peak_bytes = 0
+
+    @contextmanager
+    def phase(self, name: str) -> Iterator[None]:
+        ended = threading.Event()
+        watcher = threading.Thread(target=self._watch_memory, args=[ended], daemon=True)
+        started = time.perf_counter()
+        watcher.start()
+        try:
+            yield
+        finally:
+            ended.set()
+            watcher.join()
+            self.seconds[name] += time.perf_counter() - started
+
+    def _watch_memory(self, ended: threading.Event) -> None:
+        process, last = psutil.Process(), False
+        while not last:
+            last = ended.wait(SAMPLING_SECONDS)
+            self.peak_bytes = max(self.peak_bytes, process.memory_info().rss)

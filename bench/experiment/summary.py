@@ -1,0 +1,52 @@
+"""What a command says when it ends, read from the records on disk."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.table import Table
+
+from bench.console import console
+from bench.experiment.job import Job
+from bench.experiment.record import Record
+from bench.report.claims import all_claims
+
+NAMES = {"accuracy": "Accuracy", "iou": "IoU"}
+
+
+def print_results(results: Sequence[tuple[Job, Record]]) -> None:
+    tables: dict[tuple[str, ...], list[tuple[Job, Record]]] = {}
+    for job, record in results:
+        tables.setdefault((record.task, record.data.digest, record.split.digest), []).append((job, record))
+    for comparable in tables.values():
+        _print_table(comparable)
+
+
+def _print_table(results: Sequence[tuple[Job, Record]]) -> None:
+    first = results[0][1]
+    data = f"{first.data.name} (synthetic)" if first.data.synthetic else first.data.name
+    console.print(
+        f"\n{first.task} on {data}, protocol={first.protocol}: "
+        f"{first.split.samples['test']} test samples in {first.split.groups['test']} groups",
+        style="bold",
+    )
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table.add_column("Run", overflow="fold")
+    for heading in (NAMES[first.headline], "95% interval", "Precision", "Recall", "F1"):
+        table.add_column(heading, justify="right", no_wrap=True)
+    shared = set.intersection(*(set(job.overrides) for job, _ in results))
+    for job, record in results:
+        varied = [override for override in job.overrides if override not in shared]
+        scores, (low, high) = record.metrics["test"], record.interval
+        table.add_row(
+            " ".join([record.model, *(override for override in varied if not override.startswith("model"))]),
+            f"{scores[record.headline]:.1%}",
+            f"{low * 100:.1f}–{high:.1%}",
+            *(f"{scores[name]:.3f}" for name in ("precision", "recall", "f1")),
+        )
+    console.print(table)
+    if not first.data.synthetic and (claims := all_claims().get(first.task)):
+        models = {record.model for _, record in results}
+        if rows := [row for row in claims.rows if models.intersection(row.models)]:
+            console.print(f"Published, on {claims.paper.data} (not comparable):")
+            for row in rows:
+                console.print(f"  {row.name}: {row.in_words()}")

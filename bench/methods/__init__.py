@@ -1,0 +1,1 @@
+"""Whatever can fit and predict."""

@@ -1,0 +1,44 @@
+"""Choose the device and number format, and set the process up to use them well."""
+
+import ctypes
+import platform
+
+import torch
+
+from bench.errors import UserError
+from bench.methods.settings import Device, Precision
+
+M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4  # from glibc's malloc.h
+
+
+def choose_device(wanted: Device) -> torch.device:
+    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    usable = [name for name, is_present in present.items() if is_present]
+    if wanted == "auto":
+        return torch.device(usable[0])
+    if wanted not in usable:
+        raise UserError(f"device={wanted}, but PyTorch finds only: {', '.join(usable)}. Use device=auto.")
+    return torch.device(wanted)
+
+
+def trains_in_bf16(wanted: Precision, device: torch.device) -> bool:
+    """`auto` takes bfloat16 only where the hardware has it: emulation is slower than float32."""
+    if wanted != "auto":
+        return wanted == "bf16"
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def device_name(device: torch.device) -> str:
+    if device.type == "cuda":
+        return torch.cuda.get_device_name(device)
+    return str(torch.cpu.get_capabilities().get("cpu_name", platform.processor()))
+
+
+def keep_freed_memory() -> None:
+    """Stop glibc from returning activations to the kernel, which page-faults them in again at every step."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(M_MMAP_MAX, 0)
+        libc.mallopt(M_TRIM_THRESHOLD, 2**31 - 1)

@@ -1,0 +1,46 @@
+"""The settings of our networks, apart from them so that checking a config imports no torch."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from bench.settings import Settings
+
+Width = Annotated[int, Field(ge=1, le=8192)]
+
+
+class CnnSettings(Settings):
+    channels: tuple[Width, ...] = Field(min_length=1)
+    hidden: Width
+    """Units of the first dense layer; in GAMNet, of each branch's."""
+    head: Width
+    dropout: float = Field(ge=0, le=0.95)
+
+
+class GamSettings(Settings):
+    """The Greek letters are the paper's."""
+
+    reduction: Literal["mean", "sum"]
+    """What Σ does in equations 18, 19 and 22."""
+    normaliser: Literal["l1", "signed_sum"]
+    """The divisor of equation 21."""
+    energy: Literal["sum_of_squares", "square_of_sum"]
+    """Equation 22, as its text says or as it is printed."""
+    noise_at_test: bool
+    alpha: float
+    beta: float
+    gamma: float
+    delta: float
+    sigma: float = Field(ge=0)
+    theta: float
+
+
+class GamNetSettings(CnnSettings):
+    width: Width
+    """N, the length of each branch's output."""
+    gam: GamSettings
+
+
+class BackboneSettings(Settings):
+    name: str = Field(pattern=r"^[\w.-]+$")
+    pretrained: bool

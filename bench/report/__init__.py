@@ -1,0 +1,1 @@
+"""Reports, from records and published claims alone."""

@@ -1,0 +1,43 @@
+"""The numbers that a paper published, from tasks/<task>/claims.yaml."""
+
+import yaml
+
+from bench.locations import shipped
+from bench.settings import Settings
+
+
+class Paper(Settings):
+    title: str
+    doi: str
+    data: str
+    """What it was measured on, as a phrase."""
+    table: str
+    caveat: str
+
+
+class Claim(Settings):
+    """One published row. All values are fractions."""
+
+    name: str
+    models: tuple[str, ...]
+    """Our models that implement it."""
+    train_accuracy: float
+    val_accuracy: float
+    test_accuracy: float | None = None
+    precision: float
+    recall: float
+    f1: float
+
+    def in_words(self) -> str:
+        test = "" if self.test_accuracy is None else f"{self.test_accuracy:.2%} on test images, "
+        return f"{test}{self.val_accuracy:.2%} on validation images, F1 {self.f1:.3f}"
+
+
+class Claims(Settings):
+    paper: Paper
+    rows: tuple[Claim, ...]
+
+
+def all_claims() -> dict[str, Claims]:
+    paths = sorted(shipped("tasks").glob("*/claims.yaml"))
+    return {path.parent.name: Claims.model_validate(yaml.safe_load(path.read_bytes())) for path in paths}

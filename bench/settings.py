@@ -1,0 +1,82 @@
+"""The base of all typed configuration. Checking a config imports no torch."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, Self
+
+from hydra.utils import get_class
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from bench.errors import did_you_mean
+
+Kind = Literal["image", "mask", "clip", "joints"]
+"""What a task asks: the class of an image, of a clip or of a joint sequence, or the mask of an image."""
+
+SCHEMAS = {
+    "bench.augment.light.Light": "bench.augment.light.Light",
+    "bench.augment.policy.Unchanged": "bench.augment.policy.Unchanged",
+    "bench.data.kokul.KokulMudras": "bench.data.kokul.KokulMudras",
+    "bench.data.protocols.Strict": "bench.data.protocols.Strict",
+    "bench.data.rendered.Rendered": "bench.data.rendered.Rendered",
+    "bench.methods.network.NetworkMethod": "bench.methods.settings.NetworkSettings",
+    "bench.networks.backbone.Backbone": "bench.networks.settings.BackboneSettings",
+    "bench.networks.cnn.Cnn": "bench.networks.settings.CnnSettings",
+    "bench.networks.gamnet.GamNet": "bench.networks.settings.GamNetSettings",
+}
+"""Each `_target_` of ours, with the class that checks its settings. A stored model may name only these."""
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, serialize_by_alias=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_the_nearest_key(cls, values: Any) -> Any:
+        if isinstance(values, dict) and cls.model_config["extra"] == "forbid":
+            valid = [field.alias or name for name, field in cls.model_fields.items()]
+            for key in values:
+                if key not in valid:
+                    raise ValueError(f"There is no key '{key}'. {did_you_mean(str(key), valid)}")
+        return values
+
+
+class Component(Settings):
+    """A class to build, and its keyword arguments as further keys."""
+
+    model_config = ConfigDict(extra="allow")
+
+    target: str = Field(alias="_target_", pattern=r"^\w+(\.\w+)+$")
+
+    @model_validator(mode="after")
+    def _check_arguments(self) -> Self:
+        if self.target in SCHEMAS:
+            schema: Any = get_class(SCHEMAS[self.target])
+            # Storing the parsed values gives `1` and `1.0` one identity.
+            self.arguments.update(schema.model_validate(self.arguments).model_dump(mode="json"))
+        elif self.target.startswith("bench."):
+            raise ValueError(f"There is no _target_ '{self.target}'. {did_you_mean(self.target, SCHEMAS)}")
+        return self
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        assert self.model_extra is not None
+        return self.model_extra
+
+    def build(self, *leading: object) -> Any:
+        return get_class(self.target)(*leading, **self.arguments)
+
+
+class NamedComponent(Component):
+    """An option of a config group."""
+
+    name: str
+
+
+def targets_in(value: object) -> Iterator[str]:
+    """Every `_target_` in nested plain data."""
+    if isinstance(value, dict):
+        if "_target_" in value:
+            yield str(value["_target_"])
+        value = list(value.values())
+    if isinstance(value, list):
+        for child in value:
+            yield from targets_in(child)

@@ -1,0 +1,1 @@
+"""Side-by-side timings against the usual way of doing the same work."""

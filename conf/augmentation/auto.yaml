@@ -1,0 +1,3 @@
+# For a model that has no recipe of its own.
+defaults:
+  - none

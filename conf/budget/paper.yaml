@@ -1,0 +1,2 @@
+# @package _global_
+budget: paper  # its sizes are under model.budgets

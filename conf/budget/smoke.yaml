@@ -1,0 +1,2 @@
+# @package _global_
+budget: smoke  # its sizes are under model.budgets

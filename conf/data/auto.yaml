@@ -1,0 +1,1 @@
+# Each task chooses its own real data set.

@@ -1,0 +1,7 @@
+name: rendered
+description: Synthetic pictures of a 3D hand that shows the ten mudras.
+fits: [image, mask]
+_target_: bench.data.rendered.Rendered
+performers: 115
+takes: 1
+seed: 0

@@ -1,0 +1,15 @@
+# @package model
+# An image classifier trained end to end. A model adds its `name` and its `network`.
+defaults:
+  - override /augmentation@_global_.augmentation: light
+  - override /optimizer@_global_.optimizer: adam
+
+fits: [image]
+uses: [augmentation, optimizer, budget]
+_target_: bench.methods.network.NetworkMethod
+adam_lr: 1e-3
+label_smoothing: 0.1
+budgets:
+  smoke: {image_size: 32, batch_size: 32, images_seen: 640, epochs: null}
+  quick: {image_size: 64, batch_size: 32, images_seen: 32000, epochs: null}
+  paper: {image_size: 224, batch_size: 32, images_seen: null, epochs: 100}

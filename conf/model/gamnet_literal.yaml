@@ -1,0 +1,12 @@
+defaults:
+  - gamnet
+  - _self_
+
+name: gamnet_literal
+description: GAMNet, with its equations exactly as printed.
+network:
+  gam:
+    reduction: sum
+    normaliser: signed_sum
+    energy: square_of_sum
+    noise_at_test: true

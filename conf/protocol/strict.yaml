@@ -1,0 +1,2 @@
+name: strict
+_target_: bench.data.protocols.Strict
