@@ -5,9 +5,8 @@ import sys
 from importlib import import_module
 from types import FrameType
 
+from bench.commands import TOOLS
 from bench.errors import UserError
-
-TOOLS = ("list", "report", "speed")
 
 
 def main(arguments: list[str]) -> int:

@@ -86,7 +86,7 @@ def _library_digest(spec: ModuleSpec) -> str:
 
 @cache
 def _own_modules_along(name: str) -> list[tuple[str, Path]]:
-    """The source files that importing `a.b.c` runs: those of `a`, `a.b` and `a.b.c`, where they are modules."""
+    """The source files that importing `a.b.c` runs: those of `a`, `a.b` and `a.b.c`, if modules."""
     module, *children = name.split(".")
     spec = _top_level_spec(module)
     if spec is None or _is_library(spec):

@@ -38,6 +38,10 @@ class Settings(BaseModel):
                     raise ValueError(f"There is no key '{key}'. {did_you_mean(str(key), valid)}")
         return values
 
+    def smallest_image(self) -> int:
+        """The least `image_size` that what these settings describe can work with."""
+        return 1
+
 
 class Component(Settings):
     """A class to build, and its keyword arguments as further keys."""
@@ -49,9 +53,8 @@ class Component(Settings):
     @model_validator(mode="after")
     def _check_arguments(self) -> Self:
         if self.target in SCHEMAS:
-            schema: Any = get_class(SCHEMAS[self.target])
             # Storing the parsed values gives `1` and `1.0` one identity.
-            self.arguments.update(schema.model_validate(self.arguments).model_dump(mode="json"))
+            self.arguments.update(self._parsed().model_dump(mode="json"))
         elif self.target.startswith("bench."):
             raise ValueError(f"There is no _target_ '{self.target}'. {did_you_mean(self.target, SCHEMAS)}")
         return self
@@ -60,6 +63,13 @@ class Component(Settings):
     def arguments(self) -> dict[str, Any]:
         assert self.model_extra is not None
         return self.model_extra
+
+    def smallest_image(self) -> int:
+        return self._parsed().smallest_image() if self.target in SCHEMAS else 1
+
+    def _parsed(self) -> Settings:
+        schema: type[Settings] = get_class(SCHEMAS[self.target])
+        return schema.model_validate(self.arguments)
 
     def build(self, *leading: object) -> Any:
         return get_class(self.target)(*leading, **self.arguments)

@@ -1,1 +1,3 @@
 """The command line: one thin module per command."""
+
+TOOLS = ("list", "report", "speed")

@@ -6,7 +6,7 @@ from pathlib import Path
 from rich.table import Table
 
 from bench.console import console
-from bench.experiment.catalogue import entries
+from bench.experiment.catalogue import entries, that_fit
 from bench.experiment.compose import Composer
 from bench.locations import data_home
 
@@ -21,13 +21,11 @@ def main(arguments: list[str]) -> int:
     composer = Composer(parser.parse_args(arguments).config_dir)
     tasks, models, datasets = (entries(composer, group) for group in ("task", "model", "data"))
 
-    def fitting(group: dict[str, object], kind: str) -> str:
-        return ", ".join(name for name, entry in group.items() if kind in getattr(entry, "fits", ()))
-
     _section(
         "Tasks",
         {
-            name: f"{task.description}\nmodels: {fitting(models, task.kind)}\ndata: {fitting(datasets, task.kind)}"
+            name: f"{task.description}\nmodels: {', '.join(that_fit(models, task.kind))}"
+            f"\ndata: {', '.join(that_fit(datasets, task.kind))}"
             for name, task in tasks.items()
         },
     )

@@ -50,8 +50,8 @@ class Download(Settings):
         names = self._names_in(root)
         if files_digest(root, names) != self.digest:
             raise UserError(
-                f"The {len(names)} files in {root} are not the published {self.folder} set: some are missing, "
-                "added or changed. Move that folder away, and the set will be downloaded again."
+                f"The {len(names)} files in {root} are not the published {self.folder} set: some are "
+                "missing, added or changed. Move that folder away, and the set will be downloaded again."
             )
         return VerifiedFiles(root, names)
 

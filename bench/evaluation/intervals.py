@@ -14,8 +14,8 @@ def headline_interval(runs: Sequence[Sequence[Prediction]]) -> tuple[float, floa
     """For the mean over `runs`, which are seeds that met the same samples.
 
     This is the Korn–Graubard construction: a Clopper–Pearson interval at the number of independent samples
-    that would give the variance seen between groups and between seeds. Unlike a bootstrap, it keeps a width at
-    a score of 100%.
+    that would give the variance seen between groups and between seeds. Unlike a bootstrap, it keeps a width
+    at a score of 100%.
     """
     hits, trials = np.array([[_hits_and_trials(row) for row in run] for run in runs]).transpose(2, 0, 1)
     _, group_of = np.unique([row.group for row in runs[0]], return_inverse=True)

@@ -12,5 +12,5 @@ def entries(composer: Composer, group: str) -> dict[str, Any]:
     return {option: composer.hydra_config([f"{group}={option}"])[group] for option in options}
 
 
-def options_that_fit(composer: Composer, group: str, kind: Kind) -> list[str]:
-    return [option for option, entry in entries(composer, group).items() if kind in entry.get("fits", ())]
+def that_fit(options: dict[str, Any], kind: Kind) -> list[str]:
+    return [option for option, entry in options.items() if kind in entry.get("fits", ())]

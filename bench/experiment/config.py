@@ -1,8 +1,8 @@
 """The typed config of one run."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from bench.data.protocols import SplitSettings
 from bench.methods.settings import Device, OptimizerSettings, Precision, Sizes
@@ -55,6 +55,16 @@ class Config(Settings):
     precision: Precision
     output_dir: str = Field(min_length=1)
     force: bool
+
+    @model_validator(mode="after")
+    def _sizes_suit_the_model(self) -> Self:
+        if "budget" in self.model.uses:
+            key, smallest = f"model.budgets.{self.budget}", self.model.smallest_image()
+            if self.budget not in self.model.budgets:
+                raise ValueError(f"{key} is missing.")
+            if self.model.budgets[self.budget].image_size < smallest:
+                raise ValueError(f"{key}.image_size is too small. The nearest valid value is {smallest}.")
+        return self
 
     @property
     def misfit(self) -> Literal["model", "data"] | None:

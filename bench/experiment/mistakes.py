@@ -6,13 +6,14 @@ from collections.abc import Collection, Iterator
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from bench.commands import TOOLS
 from bench.errors import did_you_mean
 
 
 def unparsable(argument: str) -> str:
     if "=" not in argument:
-        return f"'{argument}' is neither a command nor key=value. See: python -m bench --help"
-    return f"Cannot parse '{argument}'. Write key=value, and quote a value with spaces or brackets: \"key='a (b)'\"."
+        return f"'{argument}' is neither a tool nor key=value. {did_you_mean(argument, TOOLS)}"
+    return f"Cannot parse '{argument}'. Quote a value that has spaces or brackets: \"key='a (b)'\"."
 
 
 def unknown_option(group: str, value: str, options: Collection[str]) -> str:
@@ -51,7 +52,7 @@ def _invalid_value(problem: ErrorDetails) -> str:
             options = re.findall(r"'([^']*)'", limits["expected"])
             return f"{key}={value} is not one of {limits['expected']}. {did_you_mean(str(value), options)}"
         case "value_error":
-            return f"{key or 'config'}: {limits['error']}"
+            return f"{key}: {limits['error']}" if key else str(limits["error"])
         case "missing":
             return f"{key} is missing."
         case _:

@@ -10,7 +10,7 @@ from bench.data.download import DataUnavailableError
 from bench.data.protocols import Splitter
 from bench.digest import value_digest
 from bench.errors import UserError
-from bench.experiment.catalogue import options_that_fit
+from bench.experiment.catalogue import entries, that_fit
 from bench.experiment.compose import Composer
 from bench.experiment.config import Config
 from bench.experiment.job import Job, SplitData, code_targets
@@ -88,8 +88,9 @@ class Planner:
     def _why_unfit(self, config: Config) -> str:
         group = config.misfit
         assert group is not None
-        fitting = ", ".join(options_that_fit(self._composer, group, config.task.kind)) or "none"
-        return f"{group}={getattr(config, group).name} does not fit task={config.task.name}. These do: {fitting}."
+        fitting = ", ".join(that_fit(entries(self._composer, group), config.task.kind)) or "none"
+        chosen = getattr(config, group).name
+        return f"{group}={chosen} does not fit task={config.task.name}. These do: {fitting}."
 
 
 def _names_the_data(override: str) -> bool:

@@ -23,7 +23,7 @@ def hardware() -> dict[str, str | int]:
 
 
 class Meter:
-    """Seconds by phase, and peak resident memory. That is sampled, as the system's own peak spans all jobs."""
+    """Seconds by phase, and peak resident memory. It is sampled: the system's own peak spans all jobs."""
 
     def __init__(self) -> None:
         self.seconds: dict[str, float] = defaultdict(float)

@@ -9,8 +9,7 @@ from bench.console import console
 from bench.experiment.job import Job
 from bench.experiment.record import Record
 from bench.report.claims import all_claims
-
-NAMES = {"accuracy": "Accuracy", "iou": "IoU"}
+from bench.report.tables import HEADLINES, MACRO, interval_text, split_text
 
 
 def print_results(results: Sequence[tuple[Job, Record]]) -> None:
@@ -25,23 +24,22 @@ def _print_table(results: Sequence[tuple[Job, Record]]) -> None:
     first = results[0][1]
     data = f"{first.data.name} (synthetic)" if first.data.synthetic else first.data.name
     console.print(
-        f"\n{first.task} on {data}, protocol={first.protocol}: "
-        f"{first.split.samples['test']} test samples in {first.split.groups['test']} groups",
+        f"\n{first.task} on {data}, protocol={first.protocol}: {split_text(first)}",
         style="bold",
     )
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column("Run", overflow="fold")
-    for heading in (NAMES[first.headline], "95% interval", "Precision", "Recall", "F1"):
+    for heading in (HEADLINES[first.headline], "95% interval", "Precision", "Recall", "F1"):
         table.add_column(heading, justify="right", no_wrap=True)
     shared = set.intersection(*(set(job.overrides) for job, _ in results))
     for job, record in results:
         varied = [override for override in job.overrides if override not in shared]
-        scores, (low, high) = record.metrics["test"], record.interval
+        scores = record.metrics["test"]
         table.add_row(
             " ".join([record.model, *(override for override in varied if not override.startswith("model"))]),
             f"{scores[record.headline]:.1%}",
-            f"{low * 100:.1f}–{high:.1%}",
-            *(f"{scores[name]:.3f}" for name in ("precision", "recall", "f1")),
+            interval_text(record.interval),
+            *(f"{scores[name]:.3f}" for name in MACRO),
         )
     console.print(table)
     if not first.data.synthetic and (claims := all_claims().get(first.task)):

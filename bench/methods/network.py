@@ -100,11 +100,11 @@ class NetworkMethod(Method):
                 **overrides,
             )
         except InstantiationException as error:
-            raise UserError(
-                str(error.__cause__)
-                if isinstance(error.__cause__, UserError)
-                else f"Cannot build {self.settings.network.target}(num_classes, image_size, …): {error.__cause__!r}"
-            ) from error
+            cause = error.__cause__
+            if isinstance(cause, UserError):
+                raise cause from None
+            call = f"{self.settings.network.target}(num_classes, image_size, …)"
+            raise UserError(f"Cannot build {call}: {cause or error!r}") from error
         converted: nn.Module = network.to(memory_format=torch.channels_last)
         return converted
 

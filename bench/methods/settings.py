@@ -50,3 +50,6 @@ class Setup(Settings):
 class NetworkSettings(Settings):
     network: Component
     label_smoothing: float = Field(ge=0, le=0.9)
+
+    def smallest_image(self) -> int:
+        return self.network.smallest_image()

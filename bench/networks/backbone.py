@@ -43,6 +43,7 @@ def _create(settings: BackboneSettings, num_classes: int, image_size: int) -> nn
             raise
         raise UserError(
             f"Cannot load the pretrained weights of {name}: {str(error).strip().partition(chr(10))[0]}\n"
-            "They come from huggingface.co on first use. To train from scratch, add model.network.pretrained=false."
+            "They come from huggingface.co on first use.\n"
+            "To train from scratch, add model.network.pretrained=false."
         ) from error
     return model

@@ -16,6 +16,10 @@ class CnnSettings(Settings):
     head: Width
     dropout: float = Field(ge=0, le=0.95)
 
+    def smallest_image(self) -> int:
+        """Each stage trims two pixels, then halves."""
+        return (3 << len(self.channels)) - 2
+
 
 class GamSettings(Settings):
     """The Greek letters are the paper's."""

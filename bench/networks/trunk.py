@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 from torch import Tensor, nn
 
-from bench.errors import UserError
-
 
 class Trunk(nn.Module):
     """Stages of 3×3 convolution, ReLU and 2×2 max-pooling, then a flatten."""
@@ -18,11 +16,6 @@ class Trunk(nn.Module):
             # Max-pooling and ReLU commute, and pooling first leaves a quarter of the values.
             self.stages.extend([nn.Conv2d(depth, width, 3), nn.MaxPool2d(2), nn.ReLU(inplace=True)])
             side, depth = (side - 2) // 2, width
-        if side < 1:
-            raise UserError(
-                f"An image_size of {image_size} is too small for {len(channels)} convolution stages. "
-                f"The nearest valid value is {3 * 2 ** len(channels) - 2}."
-            )
         self.out_features = side * side * depth
 
     def forward(self, images: Tensor) -> Tensor:

@@ -21,6 +21,8 @@ class Claim(Settings):
     name: str
     models: tuple[str, ...]
     """Our models that implement it."""
+    run: str
+    """The overrides that run it."""
     train_accuracy: float
     val_accuracy: float
     test_accuracy: float | None = None

@@ -4,6 +4,7 @@ defaults:
 
 name: ???
 description: Any timm backbone, as model.name=…; pretrained by default.
+adam_lr: 1e-3
 network:
   _target_: bench.networks.backbone.Backbone
   name: ${model.name}

@@ -7,7 +7,7 @@ defaults:
 fits: [image]
 uses: [augmentation, optimizer, budget]
 _target_: bench.methods.network.NetworkMethod
-adam_lr: 1e-3
+adam_lr: 3e-3
 label_smoothing: 0.1
 budgets:
   smoke: {image_size: 32, batch_size: 32, images_seen: 640, epochs: null}

@@ -1,0 +1,70 @@
+"""`speed`: timings side by side with the usual way of training."""
+
+import json
+from argparse import ArgumentParser
+from dataclasses import asdict
+from pathlib import Path
+
+from rich import box
+from rich.table import Table
+
+from bench.code_digest import library_versions
+from bench.console import console
+from bench.errors import UserError
+from bench.experiment.compose import Composer
+from bench.experiment.resources import hardware
+from bench.speed.races import Race, steady_state, usual_worker_counts, whole_process
+
+RECIPE = ("task=mudra", "data=kokul-mudras", "model=gamnet")
+
+
+def main(arguments: list[str]) -> int:
+    parser = ArgumentParser(
+        "python -m bench speed",
+        description="Time GAMNet on the mudra photos against ImageFolder, torchvision transforms and "
+        "Lightning's defaults. It takes about ten minutes on two cores; keep the machine otherwise idle.",
+    )
+    parser.add_argument(
+        "overrides", nargs="*", metavar="key=value", help="such as precision=fp32 or model=cnn"
+    )
+    parser.add_argument("--only", choices=["whole", "steady"], help="run one of the two comparisons")
+    parser.add_argument("--steady-size", type=int, default=224, metavar="PX", help="default: 224")
+    parser.add_argument("--workers", type=int, nargs="+", metavar="N", help="the peer's worker counts to try")
+    parser.add_argument("--out", type=Path, default=Path("outputs", "speed.json"), metavar="FILE")
+    options = parser.parse_intermixed_args(arguments)
+    composer = Composer()
+    [overrides] = composer.expand([*RECIPE, *options.overrides], multirun=False)
+    config = composer.config(overrides)
+    if (config.augmentation.name, config.optimizer.name, config.device) != ("light", "adam", "auto"):
+        raise UserError("The peer is written for augmentation=light, optimizer=adam and device=auto only.")
+
+    workers, races = options.workers or usual_worker_counts(), []
+    if options.only != "steady":
+        races.append(whole_process(overrides, workers))
+    if options.only != "whole":
+        races.append(steady_state(overrides, workers, options.steady_size))
+    for race in races:
+        _print(race)
+    record = {"overrides": overrides, "hardware": hardware(), "libraries": library_versions()}
+    options.out.parent.mkdir(parents=True, exist_ok=True)
+    options.out.write_text(json.dumps({**record, "races": [asdict(race) for race in races]}, indent=2) + "\n")
+    console.print(f"Record ({config.data.name}): {options.out}")
+    return 0
+
+
+def _print(race: Race) -> None:
+    console.print(f"{race.name}: {race.speedup:.1f}× the speed of the usual way", style="bold")
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column("")
+    for heading in ("Process", "Images/s", "Images seen", "Test accuracy"):
+        table.add_column(heading, justify="right")
+    for side, outcome in {"ours": race.ours, "usual": race.usual}.items():
+        table.add_row(
+            f"{side} ({outcome.setting})",
+            f"{outcome.seconds:.1f} s",
+            f"{outcome.images_per_second:.0f}",
+            f"{outcome.images_seen:,}",
+            f"{outcome.accuracy:.1%}",
+        )
+    console.print(table)
+    console.print()

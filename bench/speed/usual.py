@@ -1,0 +1,91 @@
+"""The peer: a run's network, sizes, augmentation and optimizer, trained the usual way.
+
+That is ImageFolder, torchvision transforms, a DataLoader and Lightning's defaults. It takes our network
+class as it is, so it shares the network's own savings. Run as `python -m bench.speed.usual TRIAL.json`.
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import lightning.pytorch as lightning
+import torch
+from hydra.utils import instantiate
+from torch import Tensor, nn
+from torch.utils.data import DataLoader
+from torchvision import transforms
+from torchvision.datasets import ImageFolder
+
+
+class Classifier(lightning.LightningModule):
+    def __init__(self, trial: dict[str, Any], classes: int) -> None:
+        super().__init__()
+        self.trial = trial
+        method, size = trial["model"]["method"], trial["sizes"]["image_size"]
+        self.network = instantiate(method["network"], num_classes=classes, image_size=size, _convert_="all")
+        self.loss = nn.CrossEntropyLoss(label_smoothing=method["label_smoothing"])
+        self.epochs: list[dict[str, float]] = []
+
+    def configure_optimizers(self) -> Any:
+        settings = self.trial["optimizer"]
+        optimizer = torch.optim.Adam(self.parameters(), settings["lr"])
+        steps = int(self.trainer.estimated_stepping_batches)
+        schedule = torch.optim.lr_scheduler.OneCycleLR(
+            optimizer, settings["lr"], total_steps=steps, pct_start=settings["warmup"], cycle_momentum=False
+        )
+        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
+
+    def on_train_epoch_start(self) -> None:
+        self.started, self.images = time.perf_counter(), 0
+
+    def training_step(self, batch: tuple[Tensor, Tensor]) -> Any:
+        self.images += len(batch[0])
+        return self.loss(self.network(batch[0]), batch[1])
+
+    def on_validation_start(self) -> None:
+        if not self.trainer.sanity_checking:
+            self.epochs.append({"images": self.images, "seconds": time.perf_counter() - self.started})
+
+    def validation_step(self, batch: tuple[Tensor, Tensor]) -> None:
+        self.log("val_loss", self.loss(self.network(batch[0]), batch[1]))
+
+    def test_step(self, batch: tuple[Tensor, Tensor]) -> None:
+        self.log("accuracy", (self.network(batch[0]).argmax(dim=1) == batch[1]).float().mean())
+
+
+def main(trial: dict[str, Any]) -> None:
+    lightning.seed_everything(trial["seed"])
+    light, size, workers = trial["augmentation"], trial["sizes"]["image_size"], trial["workers"]
+    augment = [
+        transforms.RandomAffine(
+            light["rotation"],
+            (light["shift"], light["shift"]),
+            (1 - light["scale"], 1 + light["scale"]),
+            interpolation=transforms.InterpolationMode.BILINEAR,
+        ),
+        transforms.ColorJitter(light["brightness"], light["contrast"]),
+    ]
+
+    def loader(part: str) -> DataLoader[Any]:
+        train = part == "train"
+        steps = [transforms.Resize((size, size)), *(augment if train else []), transforms.ToTensor()]
+        return DataLoader(
+            ImageFolder(Path(trial["photos"], part), transforms.Compose(steps)),
+            trial["sizes"]["batch_size"],
+            shuffle=train,
+            drop_last=train,
+            num_workers=workers,
+            persistent_workers=workers > 0,
+        )
+
+    model = Classifier(trial, len(ImageFolder(Path(trial["photos"], "train")).classes))
+    trainer = lightning.Trainer(max_epochs=trial["sizes"]["epochs"], devices=1)
+    trainer.fit(model, loader("train"), loader("val"))
+    [scores] = trainer.test(model, loader("test"))
+    Path("result.json").write_text(json.dumps({"accuracy": scores["accuracy"], "epochs": model.epochs}))
+
+
+if __name__ == "__main__":
+    main(json.loads(Path(sys.argv[1]).read_bytes()))

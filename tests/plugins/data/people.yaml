@@ -1,0 +1,3 @@
+name: people
+fits: [clip, joints]
+_target_: other_kinds.People

@@ -1,0 +1,3 @@
+name: centroid
+fits: [clip, joints]
+_target_: other_kinds.Centroid

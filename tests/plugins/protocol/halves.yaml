@@ -1,0 +1,2 @@
+name: halves
+_target_: other_kinds.HalvesOfEachAction

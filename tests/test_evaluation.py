@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+from sklearn.metrics import accuracy_score, jaccard_score, precision_recall_fscore_support
+
+from bench.evaluation.intervals import headline_interval
+from bench.evaluation.metrics import metrics, pixel_counts
+from bench.evaluation.predictions import Prediction
+
+
+def rows_from(correct):
+    """From (groups, samples) booleans."""
+    return [
+        Prediction("", "a", "a" if hit else "b", str(group)) for (group, _), hit in np.ndenumerate(correct)
+    ]
+
+
+def test_class_metrics_agree_with_scikit_learn_and_ignore_absent_classes():
+    rng = np.random.default_rng(0)
+    labels, predicted = rng.choice(list("abcd"), 200, p=[0.6, 0.2, 0.1, 0.1]), rng.choice(list("abce"), 200)
+    macro = precision_recall_fscore_support(
+        labels, predicted, labels=list("abcd"), average="macro", zero_division=0
+    )
+    scores = metrics([Prediction("", *pair, "") for pair in zip(labels, predicted, strict=True)])
+    assert list(scores.values()) == pytest.approx([accuracy_score(labels, predicted), *macro[:3]])
+
+
+def test_mask_metrics_agree_with_scikit_learn():
+    rng = np.random.default_rng(0)
+    truth, predicted = rng.random((3, 6, 9)) > 0.7, rng.random((3, 6, 9))
+    rows = [
+        Prediction("", "", "", "", scores=pixel_counts(*pair)) for pair in zip(predicted, truth, strict=True)
+    ]
+    flat = truth.ravel(), predicted.ravel() > 0.5
+    expected = [jaccard_score(*flat), *precision_recall_fscore_support(*flat, average="binary")[:3]]
+    assert list(metrics(rows).values()) == pytest.approx(expected)
+
+
+def test_a_mask_is_scored_at_its_own_resolution():
+    truth = np.zeros((4, 8), bool)
+    truth[:, :3] = True
+    assert pixel_counts(np.array([[1.0, 0.0]]), truth) == {"tp": 12, "fp": 4, "fn": 0, "tn": 16}
+
+
+@pytest.mark.parametrize("right", [0, 180, 200])
+def test_independent_samples_give_the_exact_binomial_interval(right):
+    interval = headline_interval([rows_from((np.arange(200) < right)[:, None])])
+    assert interval == pytest.approx(binomtest(right, 200).proportion_ci(), abs=5e-4)
+
+
+def test_one_group_says_nothing_of_other_groups():
+    assert headline_interval([rows_from(np.array([[True, False, True]]))]) == (0, 1)
+
+
+@pytest.mark.parametrize(("groups", "seeds", "seed_spread"), [(35, 1, 0), (12, 1, 0), (35, 3, 0.04)])
+def test_intervals_cover_the_truth_when_performers_and_seeds_differ(groups, seeds, seed_spread):
+    rng = np.random.default_rng(0)
+    intervals = []
+    for _ in range(400):
+        skill = rng.beta(4, 1, (groups, 1))  # mean 0.8
+        luck = rng.random((groups, 10))
+        runs = [rows_from(luck < skill * (1 + rng.normal(0, seed_spread))) for _ in range(seeds)]
+        intervals.append(headline_interval(runs))
+    low, high = np.transpose(intervals)
+    assert 0.93 <= np.mean((low <= 0.8) & (high >= 0.8)) <= 0.995

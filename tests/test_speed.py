@@ -1,0 +1,11 @@
+import json
+from pathlib import Path
+
+
+def test_both_sides_do_the_same_work(bench):
+    tiny = ["data=rendered", "data.performers=8", "budget=smoke", "model.budgets.smoke.images_seen=150"]
+    outcome = bench("speed", *tiny, "--only", "whole", "--workers", "0")
+    assert outcome.status == 0, outcome.err
+    [race] = json.loads(Path("outputs/speed.json").read_text())["races"]
+    assert race["ours"]["images_seen"] == race["usual"]["images_seen"] == 96
+    assert race["speedup"] == race["usual"]["seconds"] / race["ours"]["seconds"]
