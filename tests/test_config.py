@@ -51,7 +51,7 @@ def test_a_mistake_is_named_before_anything_runs(bench, arguments, message):
     assert not Path("outputs").exists()
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["list"], ["seed=-1"], ["--show-config"], ["report"]])
+@pytest.mark.parametrize("arguments", [["--help"], ["list"], ["seed=-1"], ["--cfg", "job"], ["report"]])
 def test_answers_without_torch(arguments):
     imported = bench_process(*arguments, python_options=["-X", "importtime"]).err.split()
     assert "bench.errors" in imported

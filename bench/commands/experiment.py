@@ -11,7 +11,6 @@ from bench.experiment.compose import Composer
 from bench.experiment.launch import launch
 from bench.experiment.plan import Plan, Planner
 from bench.experiment.record import finished_record
-from bench.experiment.summary import print_results
 
 EXAMPLES = """\
 experiments:
@@ -43,11 +42,11 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("overrides", nargs="*", metavar="key=value", help="Hydra overrides")
     parser.add_argument("-m", "--multirun", action="store_true", help="run every combination of a,b,c values")
     parser.add_argument("-cd", "--config-dir", type=Path, metavar="DIR", help="a folder of your own configs")
-    parser.add_argument("--show-config", action="store_true", help="print the config, and run nothing")
+    parser.add_argument("-c", "--cfg", choices=["job"], help="print the config, and run nothing")
     options = parser.parse_intermixed_args(arguments)
 
     composer = Composer(options.config_dir)
-    if options.show_config:
+    if options.cfg:
         configs = [composer.config(job) for job in composer.expand(options.overrides, options.multirun)]
         print(
             yaml.safe_dump_all([config.model_dump(mode="json") for config in configs], sort_keys=False),
@@ -75,6 +74,10 @@ def main(arguments: list[str]) -> int:
 
 def _summarise(plan: Plan, started: datetime) -> int:
     """Print the results, and return the number of jobs that have none."""
+    from bench.experiment.summary import (
+        print_results,
+    )  # it loads SciPy, which a config error need not wait for
+
     pending = {job.folder for job in plan.pending}
     results = []
     for job in plan.jobs:

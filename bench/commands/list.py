@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser
 from pathlib import Path
+from typing import Any
 
 from rich.table import Table
 
@@ -21,14 +22,13 @@ def main(arguments: list[str]) -> int:
     composer = Composer(parser.parse_args(arguments).config_dir)
     tasks, models, datasets = (entries(composer, group) for group in ("task", "model", "data"))
 
-    _section(
-        "Tasks",
-        {
-            name: f"{task.description}\nmodels: {', '.join(that_fit(models, task.kind))}"
-            f"\ndata: {', '.join(that_fit(datasets, task.kind))}"
-            for name, task in tasks.items()
-        },
-    )
+    def about(task: dict[str, Any]) -> str:
+        fitting_models, fitting_data = (
+            ", ".join(that_fit(group, task["kind"])) for group in (models, datasets)
+        )
+        return f"{task['description']}\nmodels: {fitting_models}\ndata: {fitting_data}"
+
+    _section("Tasks", {name: about(task) for name, task in tasks.items()})
     _section("Models", {name: model.get("description", "") for name, model in models.items()})
     _section(
         f"Data sets (in {data_home()})",

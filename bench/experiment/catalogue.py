@@ -2,14 +2,31 @@
 
 from typing import Any
 
+from hydra._internal.config_repository import CachingConfigRepository
+from hydra.core.default_element import ConfigDefault
+from omegaconf import OmegaConf
+
+from bench.errors import UserError
 from bench.experiment.compose import Composer
 from bench.settings import Kind
 
 
 def entries(composer: Composer, group: str) -> dict[str, Any]:
-    """Each option of a group, with its unchecked config."""
-    options = (option for option in composer.options(group) if option != "auto")
-    return {option: composer.hydra_config([f"{group}={option}"])[group] for option in options}
+    """Each option of a group, with its unchecked config. Composing each in full would take seconds."""
+    repository = CachingConfigRepository(composer.loader.repository)
+
+    def read(option: str) -> dict[str, Any]:
+        found = repository.load_config(f"{group}/{option}")
+        if found is None:
+            raise UserError(f"A {group} config lists '{option}' in its defaults, but there is no such file.")
+        own: Any = OmegaConf.to_container(found.config)
+        if found.header["package"] == "_global_":
+            own = own.get(group, {})
+        parents = [item.path for item in found.defaults_list if isinstance(item, ConfigDefault)]
+        layers = [*(read(parent) for parent in parents if parent and parent != "_self_"), own]
+        return {key: value for layer in layers for key, value in layer.items()}
+
+    return {option: read(option) for option in composer.options(group) if option != "auto"}
 
 
 def that_fit(options: dict[str, Any], kind: Kind) -> list[str]:

@@ -8,7 +8,7 @@ from rich.table import Table
 from bench.console import console
 from bench.experiment.job import Job
 from bench.experiment.record import Record
-from bench.report.claims import all_claims
+from bench.report.claims import Claim, all_claims
 from bench.report.tables import HEADLINES, MACRO, interval_text, split_text
 
 
@@ -29,7 +29,8 @@ def _print_table(results: Sequence[tuple[Job, Record]]) -> None:
     )
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column("Run", overflow="fold")
-    for heading in (HEADLINES[first.headline], "95% interval", "Precision", "Recall", "F1"):
+    means = ("Macro P", "Macro R", "Macro F1") if first.per_class else ("Precision", "Recall", "F1")
+    for heading in (HEADLINES[first.headline], "95% interval", *means):
         table.add_column(heading, justify="right", no_wrap=True)
     shared = set.intersection(*(set(job.overrides) for job, _ in results))
     for job, record in results:
@@ -41,10 +42,18 @@ def _print_table(results: Sequence[tuple[Job, Record]]) -> None:
             interval_text(record.interval),
             *(f"{scores[name]:.3f}" for name in MACRO),
         )
+    claims = None if first.data.synthetic else all_claims().get(first.task)
+    models = {record.model for _, record in results}
+    published = [row for row in claims.rows if models.intersection(row.models)] if claims else []
+    for claim in published:
+        table.add_row(*_published_cells(claim), style="dim")
     console.print(table)
-    if not first.data.synthetic and (claims := all_claims().get(first.task)):
-        models = {record.model for _, record in results}
-        if rows := [row for row in claims.rows if models.intersection(row.models)]:
-            console.print(f"Published, on {claims.paper.data} (not comparable):")
-            for row in rows:
-                console.print(f"  {row.name}: {row.in_words()}")
+    if claims and published:
+        console.print(f"* On {claims.paper.data}, so not comparable.", style="dim")
+
+
+def _published_cells(claim: Claim) -> list[str]:
+    accuracy = (
+        f"{claim.val_accuracy:.2%} val" if claim.test_accuracy is None else f"{claim.test_accuracy:.2%}"
+    )
+    return [f"{claim.name}, published*", accuracy, "", *(f"{getattr(claim, name):.3f}" for name in MACRO)]

@@ -30,10 +30,6 @@ class Claim(Settings):
     recall: float
     f1: float
 
-    def in_words(self) -> str:
-        test = "" if self.test_accuracy is None else f"{self.test_accuracy:.2%} on test images, "
-        return f"{test}{self.val_accuracy:.2%} on validation images, F1 {self.f1:.3f}"
-
 
 class Claims(Settings):
     paper: Paper
