@@ -4,6 +4,7 @@ defaults:
 
 name: gamnet_literal
 description: GAMNet, with its equations exactly as printed.
+adam_lr: 1e-3
 network:
   gam:
     reduction: sum
