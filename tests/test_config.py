@@ -89,6 +89,11 @@ def test_any_folder_name_is_taken_as_typed(folder):
     assert composer.config(overrides).output_dir == folder
 
 
+@pytest.mark.parametrize(("name", "lr"), [("resnet50.a1_in1k", 1e-3), ("vgg16_bn", 1e-3), ("vgg16", 1e-4)])
+def test_a_backbones_learning_rate_follows_its_family(name, lr):
+    assert Composer().config(["model=timm", f"model.name={name}"]).optimizer.lr == lr
+
+
 def plan(*arguments, config_dir=None):
     return Planner(Composer(config_dir)).plan(["data=rendered", *arguments], multirun=True)
 

@@ -22,7 +22,7 @@ def main(arguments: list[str]) -> int:
     parser = ArgumentParser(
         "python -m bench speed",
         description="Time GAMNet on the mudra photos against ImageFolder, torchvision transforms and "
-        "Lightning's defaults. It takes about ten minutes on two cores; keep the machine otherwise idle.",
+        "Lightning's defaults. It takes about 15 minutes on two cores; keep the machine otherwise idle.",
     )
     parser.add_argument(
         "overrides", nargs="*", metavar="key=value", help="such as precision=fp32 or model=cnn"

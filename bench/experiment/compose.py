@@ -32,6 +32,7 @@ AUTOMATIC = ("data=auto", "augmentation=auto", "optimizer=auto")
 class Composer:
     def __init__(self, config_dir: Path | None = None) -> None:
         setup_globals()
+        OmegaConf.register_new_resolver("if_matches", _if_matches, replace=True)
         search_path = create_config_search_path(f"file://{shipped('conf')}")
         if config_dir is not None:
             if not config_dir.is_dir():
@@ -93,6 +94,10 @@ class Composer:
         valid = groups | set(mistakes.dotted_keys(tree))
         unknown = [key for key, _ in pairs if key not in valid and not key.startswith(("+", "~", "hydra."))]
         return mistakes.unknown_key(unknown[0], valid) if unknown else None
+
+
+def _if_matches(text: object, pattern: str, then: object, otherwise: object) -> object:
+    return then if re.search(pattern, str(text)) else otherwise
 
 
 def _plain(composed: DictConfig, resolve: bool) -> object:

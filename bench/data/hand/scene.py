@@ -42,9 +42,9 @@ class Scene:
     @classmethod
     def draw(cls, rng: np.random.Generator) -> Scene:
         view = View(
-            turn=triple(rng.uniform(-1, 1, 3) * (15, 10, 16)),
-            distance=rng.uniform(500, 620),
-            shift=(rng.uniform(-16, 16), rng.uniform(-16, 16)),
+            turn=triple(rng.uniform(-1, 1, 3) * (28, 24, 32)),
+            distance=rng.uniform(520, 700),
+            shift=(rng.uniform(-22, 22), rng.uniform(-22, 22)),
         )
         warmth = rng.uniform(-0.04, 0.08)
         light = Light(
