@@ -16,6 +16,7 @@ from bench.experiment.plan import Planner
         ("task=mudras", "Did you mean 'mudra'?"),
         ("budget=quik", "Did you mean 'quick'?"),
         ("data=kokul", "Did you mean 'kokul-mudras'?"),
+        ("experiment=nothing", "There is no experiment=nothing."),
         ("lr=0.1", "Did you mean 'optimizer.lr'?"),
         ("optimiser.lr=0.1", "Did you mean 'optimizer.lr'?"),
         ("model=cnn model.network.hiden=3", "Did you mean 'model.network.hidden'?"),
@@ -106,6 +107,12 @@ def test_auto_is_the_models_own_recipe_and_runs_once():
 def test_a_group_that_does_not_apply_is_no_part_of_the_identity():
     assert len(plan("model.uses=[budget]", "optimizer=adam,sgd", "augmentation=none,light").jobs) == 1
     assert len(plan("optimizer=adam,sgd", "augmentation=none,light").jobs) == 4
+
+
+def test_a_named_experiment_never_falls_back_to_synthetic_data(bench):
+    write("mine/experiment/row.yaml", "# @package _global_\ndefaults:\n  - override /model: cnn")
+    outcome = bench("--config-dir", "mine", "experiment=row")
+    assert (outcome.status, "kokul-mudras is not in" in outcome.err) == (1, True)
 
 
 def test_a_sweep_skips_what_does_not_fit():

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import TINY, bench_process, run_folders
+from conftest import TINY, bench_process, run_folders, write
 
 from bench.evaluation.predictions import read_predictions
 from bench.experiment.record import read_record
@@ -84,6 +84,14 @@ def test_a_failed_job_does_not_stop_a_sweep(bench):
     assert "Did you mean 'adam" in outcome.err
     assert "1 done, 0 reused, 0 skipped, 1 failed" in outcome.out
     assert [read_record(folder).optimizer for folder in Path("outputs").iterdir()] == ["lamb"]
+
+
+def test_a_misspelt_class_of_the_users_is_named(bench):
+    write("my_networks.py", "class Net: ...")
+    outcome = bench(*TINY, "--config-dir", ".", "model.network._target_=my_networks.Nett")
+    assert outcome.status == 1
+    assert "my_networks.Nett" in outcome.err
+    assert "Traceback" not in outcome.err
 
 
 def test_divergence_is_a_failure_not_a_score(bench):

@@ -81,7 +81,7 @@ class Composer:
 
     def _misspelling(self, overrides: Sequence[str]) -> str | None:
         """Hydra says that an override failed; this finds what was meant."""
-        groups = {*self.loader.list_groups(""), "hydra/launcher"} - {"hydra"}
+        groups = {*self.loader.list_groups(""), "experiment", "hydra/launcher"} - {"hydra"}
         pairs = [override.partition("=")[::2] for override in overrides]
         for key, value in pairs:
             if key in groups and value not in self.options(key):

@@ -4,12 +4,12 @@ import gc
 import traceback
 from collections.abc import Sequence
 from functools import cache, partial
-from importlib import import_module
 
 from hydra._internal.callbacks import Callbacks
 from hydra.core.hydra_config import HydraConfig
 from hydra.core.plugins import Plugins
 from hydra.types import HydraContext
+from hydra.utils import get_object
 from omegaconf import DictConfig
 
 from bench.code_digest import code_digest
@@ -57,8 +57,10 @@ def _import_code(targets: tuple[str, ...]) -> str:
     """Import a run's code, and return its digest as of now, so that no record names code that did not run."""
     gc.disable()  # collections while torch loads find nothing, and cost a second
     try:
-        for module in (targets[0], *(target.rpartition(".")[0] for target in targets[1:])):
-            import_module(module)
+        for target in targets:
+            get_object(target)
+    except ImportError as error:
+        raise UserError(str(error)) from error
     finally:
         gc.freeze()
         gc.enable()

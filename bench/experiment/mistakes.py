@@ -17,7 +17,7 @@ def unparsable(argument: str) -> str:
 
 
 def unknown_option(group: str, value: str, options: Collection[str]) -> str:
-    return f"There is no {group}={value}. {did_you_mean(value, options)}\nOptions: {', '.join(options)}"
+    return f"There is no {group}={value}. {did_you_mean(value, options)}\nOptions: {', '.join(options) or 'none'}"
 
 
 def unknown_key(key: str, valid: Collection[str]) -> str:
