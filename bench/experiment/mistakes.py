@@ -17,7 +17,8 @@ def unparsable(argument: str) -> str:
 
 
 def unknown_option(group: str, value: str, options: Collection[str]) -> str:
-    return f"There is no {group}={value}. {did_you_mean(value, options)}\nOptions: {', '.join(options) or 'none'}"
+    listed = ", ".join(options) or "none"
+    return f"There is no {group}={value}. {did_you_mean(value, options)}\nOptions: {listed}"
 
 
 def unknown_key(key: str, valid: Collection[str]) -> str:
