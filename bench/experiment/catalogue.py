@@ -22,7 +22,7 @@ def entries(composer: Composer, group: str) -> dict[str, Any]:
         own: Any = OmegaConf.to_container(found.config)
         if found.header["package"] == "_global_":
             own = own.get(group, {})
-        parents = [item.path for item in found.defaults_list if isinstance(item, ConfigDefault)]
+        parents = [item.path for item in found.defaults_list or () if isinstance(item, ConfigDefault)]
         layers = [*(read(parent) for parent in parents if parent and parent != "_self_"), own]
         return {key: value for layer in layers for key, value in layer.items()}
 
