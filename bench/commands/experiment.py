@@ -74,9 +74,8 @@ def main(arguments: list[str]) -> int:
 
 def _summarise(plan: Plan, started: datetime) -> int:
     """Print the results, and return the number of jobs that have none."""
-    from bench.experiment.summary import (
-        print_results,
-    )  # it loads SciPy, which a config error need not wait for
+    # It loads SciPy, which a config error need not wait for.
+    from bench.experiment.summary import print_results
 
     pending = {job.folder for job in plan.pending}
     results = []

@@ -48,6 +48,10 @@ class Rows:
         return np.stack([self[index] for index in indices])
 
 
+def in_order(count: int, batch_size: int) -> list[range]:
+    return [range(count)[start : start + batch_size] for start in range(0, count, batch_size)]
+
+
 def cached_rows(source: Source, size: int | None) -> Rows:
     reader = code_digest([__name__, type(source).__module__])
     folder = cache_home() / "arrays" / value_digest([source.digest, size, reader])[:32]
@@ -76,8 +80,7 @@ def _decode(source: Source, size: int | None, folder: Path) -> None:
         progress_bar() as bar,
     ):
         task = bar.add_task("Preparing samples", total=len(source))
-        for start in range(0, len(source), SAMPLES_IN_FLIGHT):
-            block = range(len(source))[start : start + SAMPLES_IN_FLIGHT]
+        for block in in_order(len(source), SAMPLES_IN_FLIGHT):
             for array in pool.map(lambda index: source.read(index, size), block):
                 file.write(array.tobytes())
                 shapes.append(array.shape)

@@ -55,7 +55,7 @@ def _run_numbered(jobs: Sequence[Job], _: DictConfig) -> None:
 @cache
 def _import_code(targets: tuple[str, ...]) -> str:
     """Import a run's code, and return its digest as of now, so that no record names code that did not run."""
-    gc.disable()  # collections while torch loads find nothing, and cost a second
+    gc.disable()  # collections while torch loads would only rescan objects that stay
     try:
         for target in targets:
             get_object(target)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 
 from bench.code_digest import code_digest
 from bench.data.dataset import Dataset, Loader
@@ -39,7 +40,7 @@ class Planner:
     def plan(self, arguments: Sequence[str], multirun: bool) -> Plan:
         # Every config is checked before any data is fetched.
         asked = [(job, self._composer.config(job)) for job in self._composer.expand(arguments, multirun)]
-        plan, jobs = Plan(), dict[object, Job]()
+        plan, jobs = Plan(), dict[Path, Job]()
         for overrides, config in asked:
             if config.misfit:
                 plan.skipped.append(self._why_unfit(config))

@@ -9,7 +9,7 @@ from bench.console import console
 from bench.experiment.job import Job
 from bench.experiment.record import Record
 from bench.report.claims import Claim, all_claims
-from bench.report.tables import HEADLINES, MACRO, interval_text, split_text
+from bench.report.tables import HEADLINES, MACRO, data_text, interval_text, split_text
 
 
 def print_results(results: Sequence[tuple[Job, Record]]) -> None:
@@ -22,9 +22,8 @@ def print_results(results: Sequence[tuple[Job, Record]]) -> None:
 
 def _print_table(results: Sequence[tuple[Job, Record]]) -> None:
     first = results[0][1]
-    data = f"{first.data.name} (synthetic)" if first.data.synthetic else first.data.name
     console.print(
-        f"\n{first.task} on {data}, protocol={first.protocol}: {split_text(first)}",
+        f"\n{first.task} on {data_text(first)}, protocol={first.protocol}: {split_text(first)}",
         style="bold",
     )
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from bench.augment.policy import Policy
-from bench.data.cache import Rows
+from bench.data.cache import Rows, in_order
 
 Batch = tuple[Tensor, Tensor]
 """(B, S, S, 3) uint8 images, and (B,) class indices."""
@@ -18,10 +18,6 @@ Batch = tuple[Tensor, Tensor]
 def network_input(images: Tensor) -> Tensor:
     """(B, S, S, 3) uint8 → (B, 3, S, S) float in 0..1, in the channels-last layout."""
     return images.permute(0, 3, 1, 2).float().div_(255)
-
-
-def in_order(count: int, batch_size: int) -> list[range]:
-    return [range(count)[start : start + batch_size] for start in range(0, count, batch_size)]
 
 
 @dataclass

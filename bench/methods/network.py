@@ -13,9 +13,10 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import nn
 
+from bench.data.cache import in_order
 from bench.errors import UserError
 from bench.methods.base import Examples, FitReport, Inputs, Method
-from bench.methods.batches import TrainingBatches, ValidationBatches, in_order, network_input
+from bench.methods.batches import TrainingBatches, ValidationBatches, network_input
 from bench.methods.hardware import choose_device, device_name, keep_freed_memory, trains_in_bf16
 from bench.methods.settings import Device, NetworkSettings, Setup, Sizes
 

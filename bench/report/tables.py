@@ -60,6 +60,10 @@ def interval_text(interval: tuple[float, float]) -> str:
     return f"{interval[0] * 100:.1f}–{interval[1]:.1%}"
 
 
+def data_text(record: Record) -> str:
+    return f"{record.data.name} (synthetic)" if record.data.synthetic else record.data.name
+
+
 def split_text(record: Record) -> str:
     return f"{record.split.samples['test']} test samples in {record.split.groups['test']} groups"
 
@@ -122,8 +126,7 @@ def _leaderboard(entries: Sequence[Entry]) -> Table:
     if first.data.credit:
         notes.append(f"Data: {first.data.credit}")
     scores = [HEADLINES[first.headline], "95% interval", "Precision", "Recall", "F1"]
-    data = f"{first.data.name} (synthetic)" if first.data.synthetic else first.data.name
-    title = f"All runs on {data}, protocol {first.protocol}, split {first.split.digest[:6]}"
+    title = f"All runs on {data_text(first)}, protocol {first.protocol}, split {first.split.digest[:6]}"
     return Table(
         title, notes, ["Model", *scores, "Seeds", "Parameters", "Training"], rows, first.data.synthetic
     )
