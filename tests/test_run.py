@@ -94,6 +94,12 @@ def test_a_misspelt_class_of_the_users_is_named(bench):
     assert "Traceback" not in outcome.err
 
 
+def test_the_summary_tells_apart_runs_that_differ_in_a_model_setting(bench):
+    outcome = bench("-m", *TINY, "model.adam_lr=0.1,0.2")
+    assert "model.adam_lr=0.1" in outcome.out
+    assert "model.adam_lr=0.2" in outcome.out
+
+
 def test_divergence_is_a_failure_not_a_score(bench):
     outcome = bench(*TINY, "optimizer=sgd", "optimizer.lr=10", "model.network.gam.theta=1e30")
     assert (outcome.status, "diverged" in outcome.err, run_folders()) == (1, True, [])

@@ -34,9 +34,10 @@ def _print_table(results: Sequence[tuple[Job, Record]]) -> None:
     shared = set.intersection(*(set(job.overrides) for job, _ in results))
     for job, record in results:
         varied = [override for override in job.overrides if override not in shared]
+        unsaid = [override for override in varied if not override.startswith(("model=", "model.name="))]
         scores = record.metrics["test"]
         table.add_row(
-            " ".join([record.model, *(override for override in varied if not override.startswith("model"))]),
+            " ".join([record.model, *unsaid]),
             f"{scores[record.headline]:.1%}",
             interval_text(record.interval),
             *(f"{scores[name]:.3f}" for name in MACRO),
