@@ -1,0 +1,1 @@
+"""OpenCV algorithms on frames and photos."""
