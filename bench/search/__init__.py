@@ -1,0 +1,1 @@
+"""Hyperparameter search: Lion Swarm Optimization as an Optuna sampler."""
