@@ -78,18 +78,19 @@ def patterned_cloth(image: Pixels, cloth: tuple[float, int], rng: np.random.Gene
 
 
 def displaced(image: Pixels, distance: float, rng: np.random.Generator) -> Pixels:
-    """Move the picture along an axis, the way that loses the least of the hand."""
+    """Move the picture along an axis: where the hand has room, or else toward its arm."""
     step = round(distance * len(image))
-    hand = hand_matte(image)
-    losses = {
-        (step, 0): hand[:, ::-1][:, :step].sum(),
-        (-step, 0): hand[:, :step].sum(),
-        (0, step): hand[::-1][:step].sum(),
-        (0, -step): hand[:step].sum(),
-    }
-    moves = list(losses)
-    shuffled = [moves[index] for index in rng.permutation(len(moves))]  # chance settles a tie
-    return _moved(image, translation(*min(shuffled, key=lambda move: losses[move])))
+    hand = hand_matte(image) > 0.5
+    # Each move, with the mask turned so that its first rows are those that leave the frame.
+    moves = [((0, -step), hand), ((0, step), hand[::-1]), ((-step, 0), hand.T), ((step, 0), hand.T[::-1])]
+
+    def harm(index: int) -> tuple[bool, int, int]:
+        leaving = moves[index][1][: max(1, step)]
+        lost, arm_width = int(leaving.sum()), int(leaving[0].sum())
+        return lost > 0, -arm_width, lost
+
+    best = min(rng.permutation(len(moves)).tolist(), key=harm)  # chance settles a tie
+    return _moved(image, translation(*moves[best][0]))
 
 
 def turned(image: Pixels, degrees: float, rng: np.random.Generator) -> Pixels:
