@@ -3,6 +3,7 @@
 Images are uint8 RGB of shape (H, W, 3). The work is done on a reduced copy, so their size hardly matters.
 """
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,24 +13,28 @@ from cv2.typing import MatLike
 from numpy.typing import NDArray
 
 # No one channel serves: a hand is redder than a grey wall, but only darker than an orange one.
-# Each row is (R, G, B, offset) of a channel in which the hand may be the high side, then our trust in it.
-CHANNELS = np.array(
-    [
-        [0.8, -0.8, 0.0, 128, 1.0],  # redder
-        [0.3, 0.3, -0.6, 128, 0.8],  # yellower
-        [-0.2, -0.7, -0.1, 255, 0.9],  # darker
-        [0.7, 0.2, 0.1, 0, 0.8],  # lighter
-    ],
-    np.float32,
-)
-MIXES, TRUST = np.ascontiguousarray(CHANNELS[:, :4]), CHANNELS[:, 4].tolist()
+# Each is the weights of (R, G, B, 1), and our trust that its high side is the hand.
+CHANNELS = [
+    (np.array([weights], np.float32), trust)
+    for weights, trust in [
+        ((0.8, -0.8, 0.0, 128), 1.0),  # redder
+        ((0.6, -1.0, 0.4, 128), 0.9),  # pinker
+        ((0.3, 0.3, -0.6, 128), 0.8),  # yellower
+        ((-0.2, -0.7, -0.1, 255), 0.9),  # darker
+        ((0.7, 0.2, 0.1, 0), 0.8),  # lighter
+    ]
+]
 CHOICE_SIDE = 32
 MATTE_SIDE = 128
 BOX_SIDE = 256
 LEAST_CONTRAST = 6
 """Levels between the means of hand and background. Less is noise."""
-LEAST_AREA = 0.0004
-"""The smallest hand, as a share of the picture."""
+LEAST_AREA = 0.001
+"""The smallest blob, as a share of the picture."""
+LEAST_RIVAL = 0.25
+"""The smallest blob, as a share of the largest."""
+LONGEST_HAND = 7
+"""From fingertips to past the wrist, in radii of the palm."""
 MARGIN = 0.12
 
 
@@ -42,25 +47,37 @@ class Box:
     right: int
     bottom: int
 
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
 
 @dataclass(frozen=True)
-class Split:
+class _Split:
     """A channel, and the level above which it shows the hand."""
 
-    mix: NDArray[np.float32]
+    weights: NDArray[np.float32]
     level: float
-    contrast: float
+    background: float
+    merit: float
+    off_border: float
+    """The share of the picture's border that is below the level."""
 
 
 def hand_matte(image: NDArray[np.uint8]) -> NDArray[np.float32]:
     """(H, W) in 0..1: the hand and its arm. All zeros when nothing stands out from the background."""
     height, width = image.shape[:2]
-    small = _reduced(image, MATTE_SIDE)
-    split = _best_split(small)
-    if split is None:
+    small = reduced(image, MATTE_SIDE)
+    splits = _splits(small)
+    if not splits:
         return np.zeros((height, width), np.float32)
+    split = splits[0]
     # A ramp across the threshold keeps the soft edge that the picture itself has.
-    slope = 255 / (split.contrast / 3)
+    slope = 255 / (0.7 * (split.level - split.background))
     channel = _blurred_channel(small, split)
     matte = cv2.addWeighted(channel, slope, channel, 0, 127.5 - slope * split.level)
     if small is not image:
@@ -70,28 +87,28 @@ def hand_matte(image: NDArray[np.uint8]) -> NDArray[np.float32]:
 
 def hand_boxes(image: NDArray[np.uint8], limit: int = 2) -> list[Box]:
     """Up to `limit` tight boxes, best first."""
-    small = _reduced(image, BOX_SIDE)
-    split = _best_split(small)
-    if split is None:
+    small = reduced(image, BOX_SIDE)
+    splits = _splits(small)
+    if not splits:
         return []
-    mask = (_blurred_channel(small, split) > split.level).astype(np.uint8)
-    # Closing rejoins fingers that a ring or a shadow cut off.
-    _, _, stats, _ = cv2.connectedComponentsWithStats(
-        cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
-    )
-    scale = image.shape[1] / small.shape[1]
-    blobs = sorted(stats[1:].tolist(), key=lambda blob: -blob[4])
-    return [
-        Box(int(x * scale), int(y * scale), int((x + w) * scale), int((y + h) * scale))
-        for x, y, w, h, area in blobs[:limit]
-        if area >= LEAST_AREA * mask.size
-    ]
+    best, *others = splits
+    mask = _blurred_channel(small, best) > best.level
+    blobs = _largest_blobs(mask, limit)
+    if blobs and _is_costume(small, blobs[0]):
+        boxes = [box for blob in blobs if _is_costume(small, blob) for box in _dancers_hands(small, blob)]
+    else:
+        # The best channel may show a vivid sleeve alone. A box had better be too large than lose fingers.
+        for other in others:
+            if other.merit > 0.6 * best.merit and other.off_border > 0.8:
+                mask |= _blurred_channel(small, other) > other.level
+        boxes = [_bounds(_without_arm(blob)) for blob in _largest_blobs(mask, limit)]
+    return [_enlarged(box, small, image) for box in boxes[:limit]]
 
 
 def square_crop(image: NDArray[np.uint8], box: Box) -> NDArray[np.uint8]:
     """A square that holds `box` and a margin. Where the picture is too narrow, its edge is repeated."""
     height, width = image.shape[:2]
-    extent = max(box.right - box.left, box.bottom - box.top)
+    extent = max(box.width, box.height)
     side = max(extent, min(round(extent * (1 + 2 * MARGIN)), height, width))
     left = max(0, min((box.left + box.right - side) // 2, width - side))
     top = max(0, min((box.top + box.bottom - side) // 2, height - side))
@@ -107,37 +124,49 @@ def crop_to_hand(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return square_crop(image, boxes[0]) if boxes else image
 
 
-def _reduced(image: MatLike, side: int) -> MatLike:
-    """At most `side` pixels each way. Halving is the one fast way that OpenCV has to average."""
+def reduced(image: MatLike, side: int) -> MatLike:
+    """At most `side` pixels each way. It ends by halving, which is OpenCV's one fast way to average."""
     while (longest := max(image.shape[:2])) > side:
-        step = longest // (2 * side) if longest >= 4 * side else 2
+        step = max(2, longest // (2 * side))
         size = (max(1, image.shape[1] // step), max(1, image.shape[0] // step))
         image = cv2.resize(image, size, interpolation=cv2.INTER_LINEAR)
     return image
 
 
-def _blurred_channel(image: MatLike, split: Split) -> MatLike:
-    return cv2.GaussianBlur(cv2.transform(image, split.mix), (3, 3), 0)
-
-
-def _best_split(image: MatLike) -> Split | None:
-    """The channel that Otsu's threshold divides most cleanly, with the least of the border called hand."""
-    thumbnail = _reduced(image, CHOICE_SIDE)
+def _splits(image: MatLike) -> list[_Split]:
+    """The channels that Otsu's threshold divides, the clearest division into skin and surround first."""
+    thumbnail = reduced(image, CHOICE_SIDE)
     border = _border(*thumbnail.shape[:2])
-    best, best_merit = None, 0.0
-    for index, channel in enumerate(cv2.split(cv2.transform(thumbnail, MIXES))):
-        level, mask = cv2.threshold(channel, 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
+    splits = []
+    for weights, trust in CHANNELS:
+        channel = cv2.transform(thumbnail, weights)
+        _, mask = cv2.threshold(channel, 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
         share = cv2.countNonZero(mask) / mask.size
         if not 0 < share < 1:
             continue
-        mean, deviation = (statistic.item() for statistic in cv2.meanStdDev(channel))
-        high = cv2.mean(channel, mask)[0]
-        contrast = (high - mean) / (1 - share)
-        separability = share * (1 - share) * (contrast / deviation) ** 2
-        merit = TRUST[index] * separability * (1 - cv2.mean(mask, border)[0] / 255)
-        if contrast >= LEAST_CONTRAST and merit > best_merit:
-            best, best_merit = Split(MIXES[index : index + 1], high - contrast / 2, contrast), merit
-    return best
+        low, noise = _mean_and_deviation(channel, cv2.bitwise_not(mask))
+        high, spread = _mean_and_deviation(channel, mask)
+        contrast = high - low
+        if contrast < max(LEAST_CONTRAST, 3 * noise):  # Otsu divides even pure noise, by 2.7 deviations
+            continue
+        clarity = contrast / (contrast + 2 * noise + spread / 2 + 2)
+        off_border = 1 - cv2.mean(mask, border)[0] / 255
+        size = min(1, share / 0.15) ** 0.25  # a speck divides clearly too
+        merit = trust * clarity * off_border * size * _skin_likeness(*cv2.mean(thumbnail, mask)[:2])
+        # A dark sleeve pulls Otsu's level up past pale fingers. A plain background allows a lower one.
+        rise = min(contrast / 2, max(contrast / 3, 4.5 * noise))
+        splits.append(_Split(weights, low + rise, low, merit, off_border))
+    return sorted(splits, key=lambda split: -split.merit)
+
+
+def _mean_and_deviation(channel: MatLike, mask: MatLike) -> tuple[float, float]:
+    mean, deviation = cv2.meanStdDev(channel, mask=mask)
+    return float(mean.item()), float(deviation.item())
+
+
+def _skin_likeness(red: float, green: float) -> float:
+    """Skin of any tone is more red than green, and a shadow is not. Never 0, as a picture may be grey."""
+    return min(1.0, max(0.3, (red - green) / (red / 10 + 8)))
 
 
 @lru_cache(maxsize=64)
@@ -145,3 +174,82 @@ def _border(height: int, width: int) -> NDArray[np.uint8]:
     ring = np.ones((height, width), np.uint8)
     ring[1:-1, 1:-1] = 0
     return ring
+
+
+def _blurred_channel(image: MatLike, split: _Split) -> MatLike:
+    return cv2.GaussianBlur(cv2.transform(image, split.weights), (3, 3), 0)
+
+
+def _largest_blobs(mask: NDArray[np.bool_], limit: int) -> list[NDArray[np.bool_]]:
+    # Growing the mask rejoins fingers that a ring or a shadow cut off.
+    reach = max(mask.shape) // 50 * 2 + 1
+    grown = cv2.dilate(mask.astype(np.uint8), np.ones((reach, reach), np.uint8))
+    _, labels = cv2.connectedComponents(grown)
+    areas = np.bincount(np.asarray(labels, np.int32)[mask], minlength=1)
+    least = max(LEAST_AREA * mask.size, LEAST_RIVAL * areas.max())
+    return [mask & (labels == label) for label in np.argsort(-areas)[:limit] if areas[label] >= least]
+
+
+def _bounds(blob: NDArray[np.bool_]) -> Box:
+    left, top, width, height = cv2.boundingRect(blob.astype(np.uint8))
+    return Box(left, top, left + width, top + height)
+
+
+def _enlarged(box: Box, small: MatLike, image: MatLike) -> Box:
+    height, width = image.shape[:2]
+    across, down = width / small.shape[1], height / small.shape[0]
+    return Box(
+        max(0, int(box.left * across)),
+        max(0, int(box.top * down)),
+        min(width, math.ceil(box.right * across)),
+        min(height, math.ceil(box.bottom * down)),
+    )
+
+
+def _without_arm(blob: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """One hand's length of the blob, at the end far from where it enters the picture."""
+    edge = blob & _border(*blob.shape).astype(bool)
+    palm_radius = float(cv2.distanceTransform(np.pad(blob, 1).astype(np.uint8), cv2.DIST_L2, 3).max())
+    if edge.sum() < 1.2 * palm_radius:  # too narrow for an arm, so it may be a fingertip
+        return blob
+    distance = np.asarray(cv2.distanceTransform((~edge).astype(np.uint8), cv2.DIST_L2, 3), np.float32)
+    return blob & (distance >= float(distance[blob].max()) - LONGEST_HAND * palm_radius)
+
+
+def _is_costume(image: MatLike, blob: NDArray[np.bool_]) -> bool:
+    """Whether the blob is a whole dancer: small, upright, clear of the frame, and more vivid than skin."""
+    box = _bounds(blob)
+    is_clear = box.left > 0 and box.top > 0 and box.right < blob.shape[1]
+    if not is_clear or blob.mean() > 0.1 or box.height < 0.8 * box.width:
+        return False
+    red, green, _ = np.median(np.asarray(image, np.uint8)[blob], axis=0)
+    return bool(green < 0.45 * red)
+
+
+def _dancers_hands(image: MatLike, costume: NDArray[np.bool_]) -> list[Box]:
+    """The ends of outstretched arms, or else the upper body, since hands before it look like the rest."""
+    body = _bounds(costume)
+    tall = body.height
+    rows, columns = np.nonzero(costume[: body.top + tall // 2 + 1])
+    chest_x, chest_y = int(np.median(columns)), int(np.median(rows))
+    # Above the hips there are no feet and no floor.
+    left, top = max(0, chest_x - tall), max(0, body.top - tall // 2)
+    window = np.s_[top : body.top + tall * 2 // 5 + 1, left : chest_x + tall]
+    scene = image[window]
+    backdrop = np.full_like(scene, np.median(np.asarray(scene, np.uint8)[::4, ::4], axis=(0, 1)))
+    difference = cv2.GaussianBlur(cv2.absdiff(scene, backdrop).max(axis=2), (3, 3), 0)
+    otsu, _ = cv2.threshold(difference, 0, 255, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
+    _, labels = cv2.connectedComponents(((difference > 0.7 * otsu) | costume[window]).astype(np.uint8))
+    rows, columns = np.nonzero(np.isin(labels, np.asarray(labels, np.int32)[costume[window]]))
+    points = np.column_stack([columns + left, rows + top])
+    offsets = points - (chest_x, chest_y)
+    hands = []
+    for side in (-1, 1):
+        reach = np.hypot(*offsets.T) * (side * offsets[:, 0] > 0.25 * tall)
+        tip = reach.argmax()
+        if 0.35 * tall < reach[tip] < 0.8 * tall:  # nearer is an elbow, and farther is someone else
+            x, y = np.rint(points[tip] - offsets[tip] / reach[tip] * tall / 15).astype(int).tolist()
+            half = max(1, tall // 10)
+            hands.append(Box(x - half, y - half, x + half, y + half))
+    (first_x, first_y), (last_x, last_y) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+    return hands or [Box(first_x, first_y, last_x + 1, last_y + 1)]

@@ -1,0 +1,41 @@
+"""`ingest`: ranked keyframes and hand crops from videos."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from bench.errors import UserError
+
+
+def main(arguments: list[str]) -> int:
+    parser = ArgumentParser(
+        "python -m bench ingest",
+        description="Write hand crops to DIR/<label>/, with DIR/manifest.csv and DIR/contact-sheet.jpg. "
+        "Train on them with: data=folder data.path=DIR",
+    )
+    parser.add_argument("videos", nargs="*", type=Path, metavar="VIDEO_OR_FOLDER")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="made, or added to")
+    labels = parser.add_mutually_exclusive_group()
+    labels.add_argument("--label", metavar="NAME", help="for all the videos; default: each one's folder")
+    labels.add_argument(
+        "--segments", type=Path, metavar="CSV", help="a video,start,end,label,performer table"
+    )
+    parser.add_argument("--every", type=float, default=1, metavar="SECONDS", help="per keyframe; default: 1")
+    parser.add_argument("--most", type=int, metavar="N", help="keyframes from each video or segment")
+    crops = parser.add_mutually_exclusive_group()
+    crops.add_argument("--hands", type=int, metavar="N", help="crops from a keyframe, at most; default: 1")
+    crops.add_argument("--whole-frames", action="store_true", help="keep frames instead of crops")
+    options = parser.parse_intermixed_args(arguments)
+    if not options.videos and not options.segments:
+        raise UserError("Name a video, a folder of videos, or a table with --segments.")
+    for name in ("every", "most", "hands"):
+        if (value := getattr(options, name)) is not None and not value > 0:
+            raise UserError(f"--{name} must be more than 0.")
+
+    # FFmpeg and OpenCV are slow to load, and --help needs neither.
+    from bench.ingest.extraction import Choices
+    from bench.ingest.run import ingest
+    from bench.ingest.segments import plan_segments
+
+    choices = Choices(options.every, options.most, 0 if options.whole_frames else options.hands or 1)
+    ingest(plan_segments(options.videos, options.segments, options.label), choices, options.out)
+    return 0
