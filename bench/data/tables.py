@@ -14,7 +14,10 @@ if TYPE_CHECKING:
     from _csv import Reader
 
 DELIMITERS = ",;\t"
-CLOCK = re.compile(r"(?:(?:(\d{1,4}):(?=[0-5]?\d:))?(\d{1,4}):(?=[0-5]\d(?!\d)))?(\d{1,9}(?:[.,]\d*)?|\.\d+)")
+TIME = re.compile(
+    r"(?:(?:(?P<hours>\d{1,4}):(?=[0-5]?\d:))?(?P<minutes>\d{1,4}):(?=[0-5]\d(?!\d)))?"
+    r"(?P<seconds>(?:\d{1,9}(?:[.,]\d*)?|\.\d+)(?:[eE][+-]?\d\d?)?)"
+)
 
 
 @dataclass(frozen=True)
@@ -30,11 +33,11 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
     delimiter, header_line, header = _find_header(path, text, required)
     wanted = [*required, *optional]
     for name in wanted:
-        if header.count(_key(name)) > 1:
+        if header.count(name.casefold()) > 1:
             raise UserError(f"{path}, line {header_line}: two columns are named '{name}'. Rename one.")
     rows = []
     for line, cells in _records(path, text, delimiter, after=header_line):
-        if [_key(cell) for cell in cells] == header:  # tables were joined end to end
+        if [cell.casefold() for cell in cells] == header:  # tables were joined end to end
             continue
         if any(cells[len(header) :]):
             raise UserError(
@@ -42,13 +45,13 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
                 f"Put double quotes around a cell that holds {delimiter!r}."
             )
         by_name = dict(zip(header, cells, strict=False))
-        rows.append(TableRow(line, {name: by_name.get(_key(name), "") for name in wanted}))
+        rows.append(TableRow(line, {name: by_name.get(name.casefold(), "") for name in wanted}))
     return rows
 
 
 def parse_seconds(text: str) -> float:
     """A time written as seconds, m:ss or h:mm:ss. The `ValueError` says what is wrong with any other."""
-    match = CLOCK.fullmatch(text)
+    match = TIME.fullmatch(text)
     if not match:
         raise ValueError(
             f"'{text}' is not a time. Write seconds (75.5), m:ss (1:15.5) or h:mm:ss (0:01:15.5)."
@@ -63,17 +66,12 @@ def parse_seconds(text: str) -> float:
 def _read_text(path: Path) -> str:
     advice = "Save it as CSV in UTF-8 (in Excel, 'CSV UTF-8')."
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise UserError(f"{path}, line {line}: this is not UTF-8 text. {advice}") from error
     except OSError as error:
         raise UserError(f"Cannot read the table {path}: {error.strerror}.") from error
-    return text
-
-
-def _key(name: str) -> str:
-    return name.casefold()
 
 
 def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, int, list[str]]:
@@ -82,10 +80,10 @@ def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, i
     for line, content in enumerate(io.StringIO(text), start=1):
         for delimiter in DELIMITERS:
             try:
-                header = [_key(cell.strip()) for cell in next(_reader(content, delimiter), [])]
+                header = [cell.strip().casefold() for cell in next(_reader(content, delimiter), [])]
             except csv.Error:  # not the header, or not its delimiter
                 continue
-            missing = [name for name in required if _key(name) not in header]
+            missing = [name for name in required if name.casefold() not in header]
             if not missing:
                 return delimiter, line, header
             if len(missing) < len(nearest[1]):

@@ -98,10 +98,12 @@ def _add_table(plan: Plan, table: Path, videos: dict[Path, Path], only_given: bo
         raise UserError(f"{table} has no rows under its header.")
     by_video: dict[Path, list[Segment]] = {}
     by_name = _by_name(videos)
+    spellings: dict[tuple[str, str], str] = {}
     for row in rows:
         origin = f"{table}, line {row.line}: "
         try:
             start, end = _span(row)
+            _check_spelling(row, spellings)
             name = row.cells["video"].replace("\\", "/")
             beside = table.parent / os.path.expanduser(name)
             video = videos.get(_absolute(beside)) or _only(name, by_name.get(_name_key(name), []))
@@ -132,8 +134,17 @@ def _span(row: TableRow) -> tuple[float, float]:
     return start, end
 
 
+def _check_spelling(row: TableRow, spellings: dict[tuple[str, str], str]) -> None:
+    """'Asha' and 'asha' would be two groups, and so put one person on both sides of a split."""
+    for column in ("label", "performer"):
+        text = unicodedata.normalize("NFC", row.cells[column])
+        first = spellings.setdefault((column, _name_key(text).rstrip(".")), text)
+        if text != first:
+            raise ValueError(f"the {column} '{text}' is written '{first}' above. Write it one way.")
+
+
 def _name_key(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _by_name(videos: dict[Path, Path]) -> dict[str, list[Path]]:

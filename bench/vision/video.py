@@ -28,6 +28,7 @@ MOST_THREADS = 4
 LUMA_FIRST = {"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p", "nv12", "gray"}
 SLACK_SECONDS = 0.5
 """How far short of its stated length a whole file may end."""
+TS_PACKET_BYTES = (188, 192, 204)
 UNINDEXED_LEAD_SECONDS = 15
 """A seek in an MPEG stream lands between key frames, and decoding starts at the next one."""
 
@@ -148,6 +149,11 @@ class Video:
         except av.FFmpegError as error:
             raise self._broken(reached) from error
         if self.duration and reached < self.duration - SLACK_SECONDS:
+            raise self._broken(reached)
+        # A transport stream states no length, but its packets have a fixed size.
+        if container.format.name == "mpegts" and all(
+            self.path.stat().st_size % size for size in TS_PACKET_BYTES
+        ):
             raise self._broken(reached)
 
     def _broken(self, time: float) -> UserError:
