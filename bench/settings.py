@@ -11,12 +11,20 @@ from bench.errors import did_you_mean
 Kind = Literal["image", "mask", "clip", "joints"]
 """What a task asks: the class of an image, of a clip or of a joint sequence, or the mask of an image."""
 
+OWN_SCHEMAS = (
+    "bench.augment.dmaug.DMAug",
+    "bench.augment.light.Light",
+    "bench.augment.policy.Unchanged",
+    "bench.data.folder.Folder",
+    "bench.data.hackerearth.HackerEarthDance",
+    "bench.data.kokul.KokulMudras",
+    "bench.data.preprocess.Localise",
+    "bench.data.protocols.Shuffled",
+    "bench.data.protocols.Strict",
+    "bench.data.rendered.Rendered",
+)
 SCHEMAS = {
-    "bench.augment.light.Light": "bench.augment.light.Light",
-    "bench.augment.policy.Unchanged": "bench.augment.policy.Unchanged",
-    "bench.data.kokul.KokulMudras": "bench.data.kokul.KokulMudras",
-    "bench.data.protocols.Strict": "bench.data.protocols.Strict",
-    "bench.data.rendered.Rendered": "bench.data.rendered.Rendered",
+    **{target: target for target in OWN_SCHEMAS},
     "bench.methods.network.NetworkMethod": "bench.methods.settings.NetworkSettings",
     "bench.networks.backbone.Backbone": "bench.networks.settings.BackboneSettings",
     "bench.networks.cnn.Cnn": "bench.networks.settings.CnnSettings",

@@ -2,6 +2,7 @@
 defaults:
   - _self_
   - data: auto
+  - preprocess: none
   - augmentation: auto
   - optimizer: auto
   - protocol: strict
@@ -19,8 +20,10 @@ split:
   seed: 0  # apart from `seed`, so that all seeds and models meet the same samples
   val_fraction: 0.15
   test_fraction: 0.3
+  folds: 1
 device: auto
 precision: auto
+robustness: false
 output_dir: outputs
 force: false
 

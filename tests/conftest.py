@@ -25,7 +25,7 @@ def shared_cache(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def isolated(tmp_path, monkeypatch, shared_cache):
+def isolated(request, tmp_path, monkeypatch, shared_cache):
     """Each test starts in an empty folder, with no data and no network."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
@@ -33,6 +33,8 @@ def isolated(tmp_path, monkeypatch, shared_cache):
     monkeypatch.setenv("BENCH_CACHE", str(shared_cache))
     monkeypatch.setenv("BENCH_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    if not request.node.get_closest_marker("figures"):
+        monkeypatch.setattr("bench.figures.gallery.draw_all", lambda *_: None)
 
 
 @pytest.fixture

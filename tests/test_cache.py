@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from bench.data.cache import cached_rows
+from bench.data.cache import cached_items, cached_rows
 from bench.data.images import read_image
 from bench.errors import UserError
 
@@ -47,6 +47,25 @@ def test_a_cut_off_cache_is_rebuilt(name):
     [path] = Path("cache").rglob(name)
     path.write_bytes(path.read_bytes()[:100])
     assert cached_rows(Counting("a"), 4)[69].max() == 69
+
+
+def test_an_item_is_computed_once_and_again_if_its_shard_is_damaged(monkeypatch):
+    monkeypatch.setattr("bench.data.cache.SAMPLES_IN_A_SHARD", 2)
+    computed = []
+
+    def squares(keys):
+        def compute(positions):
+            computed.extend(keys[at] for at in positions)
+            return (np.array([keys[at] ** 2]) for at in positions)
+
+        return [int(row[0]) for row in cached_items("squares", keys, compute)]
+
+    assert squares([3, 1, 3, 2]) == [9, 1, 9, 4]
+    assert squares([2, 5, 1]) == [4, 25, 1]
+    assert computed == [3, 1, 2, 5]
+    for path in Path("cache").rglob("values.bin"):
+        path.write_bytes(b"x")
+    assert squares([5, 1]) == [25, 1]
 
 
 @pytest.mark.parametrize("size", [None, 8])

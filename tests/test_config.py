@@ -65,6 +65,7 @@ def test_every_option_composes():
         "task",
         "model",
         "data",
+        "preprocess",
         "augmentation",
         "optimizer",
         "protocol",
@@ -73,7 +74,8 @@ def test_every_option_composes():
         "logger",
     ):
         for overrides in composer.expand([f"{group}=glob(*)", "model.name=resnet18"], multirun=True):
-            assert composer.config(overrides).model.name == "resnet18"
+            path = ["data.path=."] * ("data=folder" in overrides)
+            assert composer.config([*overrides, *path]).model.name == "resnet18"
 
 
 def test_list_shows_what_fits_each_task(bench):

@@ -100,3 +100,28 @@ def test_every_weight_gets_a_gradient():
     network = GamNet(10, 32, **settings)
     network(torch.rand(4, 3, 32, 32)).square().sum().backward()
     assert [name for name, weight in network.named_parameters() if not weight.grad.any()] == []
+
+
+@pytest.mark.parametrize("number", range(1, 6))
+def test_each_term_can_be_left_out(number):
+    whole = module("gamnet")
+    gam3 = whole.gam3(X, D)
+    terms = [whole.gam1(X, D), whole.gam2(X, D), gam3, whole.gam4(gam3), whole.gam5(E)]
+    torch.testing.assert_close(module("gamnet", without=number)(X, D, E), whole(X, D, E) - terms[number - 1])
+
+
+@pytest.mark.parametrize(
+    ("scheme", "variance"),
+    [
+        ("torch", 1 / 3 / 576),
+        ("glorot_uniform", 2 / (576 + 1152)),
+        ("he_normal", 2 / 576),
+        ("orthogonal", 1 / 576),
+    ],
+)
+def test_the_initialisation_is_a_config_value(scheme, variance):
+    torch.manual_seed(0)
+    settings = network_settings("gamnet") | {"init": scheme}
+    del settings["_target_"]
+    third_convolution = GamNet(10, 32, **settings).trunk.stages[6]  # 64 · 9 inputs, 128 · 9 outputs
+    assert third_convolution.weight.var().item() == pytest.approx(variance, rel=0.03)

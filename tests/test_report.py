@@ -15,9 +15,21 @@ def add_run(bench):
     bench(*TINY, "output_dir=template")
     template = read_record(run_folders("template")[0])
 
-    def add(name, test, val=0.5, seed=0, lr=1, synthetic=False, code="a", days_old=0, model="gamnet"):
+    def add(
+        name,
+        test,
+        val=0.5,
+        seed=0,
+        lr=1,
+        synthetic=False,
+        code="a",
+        days_old=0,
+        model="gamnet",
+        protocol="strict",
+    ):
         record = template.model_copy(deep=True)
         record.id, record.seed, record.model, record.code.digest = name, seed, model, code
+        record.protocol = protocol
         record.data.synthetic, record.data.digest = synthetic, str(synthetic)
         record.config |= {"seed": seed, "lr": lr, "model": model}
         record.finished -= timedelta(days_old)
@@ -32,7 +44,7 @@ def add_run(bench):
 
 def report(bench):
     assert bench("report").status == 0
-    return Path("outputs/report/README.md").read_text().split("###")[1:]
+    return Path("outputs/report/README.md").read_text().split("\n## ")[1].split("###")[1:]
 
 
 def test_seeds_are_averaged_beside_the_published_row(bench, add_run):
@@ -43,7 +55,7 @@ def test_seeds_are_averaged_beside_the_published_row(bench, add_run):
     assert "2 seeds" in paper
     assert "| 85.0% |" in paper
     assert "Not comparable" in paper
-    assert "`python -m bench task=mudra model=cnn`" in paper
+    assert "`python -m bench experiment=gamnet-cnn`" in paper
     assert "python -m bench -m " in board
     assert "seed=0,1`" in board
 
@@ -55,6 +67,14 @@ def test_the_recipe_beside_the_paper_is_chosen_on_validation_data(bench, add_run
     assert "| 75.0% |" in paper
     assert "95.0%" not in paper
     assert board.index("| 95.0% |") < board.index("| 75.0% |")
+
+
+def test_a_leaky_run_does_not_hide_the_strict_one(bench, add_run):
+    add_run("a", test=0.95, val=0.99, protocol="paper")
+    add_run("b", test=0.75, val=0.7, lr=2)
+    paper = report(bench)[0]
+    assert "| 75.0% |" in paper
+    assert "| 95.0% |" in paper
 
 
 def test_synthetic_runs_meet_neither_the_paper_nor_real_runs(bench, add_run):

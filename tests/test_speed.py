@@ -1,10 +1,17 @@
 import json
 from pathlib import Path
 
+import pytest
 
-def test_both_sides_do_the_same_work(bench):
+TRANSFER = (
+    "task=mudra model.network.name=test_resnet model.network.pretrained=false --only transfer --seeds 1"
+)
+
+
+@pytest.mark.parametrize("comparison", ["--only whole", TRANSFER])
+def test_both_sides_do_the_same_work(bench, comparison):
     tiny = ["data=rendered", "data.performers=8", "budget=smoke", "model.budgets.smoke.images_seen=150"]
-    outcome = bench("speed", *tiny, "--only", "whole", "--workers", "0")
+    outcome = bench("speed", *tiny, *comparison.split(), "--workers", "0")
     assert outcome.status == 0, outcome.err
     [race] = json.loads(Path("outputs/speed.json").read_text())["races"]
     assert race["ours"]["images_seen"] == race["usual"]["images_seen"] == 96

@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 
 from bench.data.dataset import Sample
-from bench.data.protocols import SplitSettings, Strict
+from bench.data.protocols import Shuffled, SplitSettings, Strict
 from bench.errors import UserError
 from bench.experiment.compose import Composer
 from bench.experiment.plan import Planner
@@ -32,6 +32,54 @@ def test_no_performer_is_on_two_sides(performers, seed):
     assert all(groups.values())
     assert all(not a & b for a, b in combinations(groups.values(), 2))
     assert sorted(index for indices in fold.parts.values() for index in indices) == list(range(len(samples)))
+
+
+def one_class_a_group(sizes):
+    return [
+        Sample(f"{c}/{g}/{n}", c, f"{c}/{g}")
+        for c, groups in sizes.items()
+        for g in range(groups)
+        for n in range(2)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_class_gives_its_share_of_groups_and_keeps_one_for_training(seed):
+    samples = one_class_a_group({"a": 40, "b": 10, "c": 1})
+    counts = {part: Counter(samples[i].label for i in at) for part, at in split(samples, seed).parts.items()}
+    assert counts["test"] == {"a": 24, "b": 6}
+    assert counts["train"]["c"] == 2
+
+
+def test_k_folds_keep_groups_whole_and_classes_even():
+    samples = one_class_a_group({"a": 15, "b": 10})
+    folds = Strict().folds(samples, SplitSettings(seed=0, val_fraction=0.15, test_fraction=0.3, folds=5))
+    assert sorted(index for fold in folds for index in fold.parts["test"]) == list(range(50))
+    for fold in folds:
+        assert Counter(samples[index].label for index in fold.parts["test"]) == {"a": 6, "b": 4}
+        assert all(not a & b for a, b in combinations(groups_by_part(samples, fold).values(), 2))
+    with pytest.raises(UserError, match="only 25 groups"):
+        Strict().folds(samples, SplitSettings(seed=0, val_fraction=0.15, test_fraction=0.3, folds=26))
+
+
+def test_the_mudra_papers_protocol_leaks_copies_into_validation_but_not_into_the_test():
+    [job] = planned("data=rendered", "protocol=paper")
+    [fold] = job.data.folds
+    assert [len(fold.parts[part]) for part in ("train", "val")] == [20029, 5007]
+    assert set(fold.parts["val"]) <= set(fold.parts["train"])
+    groups = groups_by_part(job.data.dataset.samples, fold)
+    assert not groups["test"] & groups["train"]
+
+
+def test_a_shuffled_split_ignores_groups():
+    samples, settings = (
+        one_class_a_group({"a": 50, "b": 50}),
+        Composer().config(["experiment=dance-vgg16"]).split,
+    )
+    [fold] = Shuffled(test="shuffled", augment_to=None).folds(samples, settings)
+    assert [len(indices) for indices in fold.parts.values()] == [140, 30, 30]
+    groups = groups_by_part(samples, fold)
+    assert groups["test"] & groups["train"]
 
 
 def test_a_leaky_supplied_split_is_refused():

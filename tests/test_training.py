@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 import torch
+from conftest import TINY, run_folders
 
-from bench.augment.light import Light, tone_curves
+from bench.augment.light import Light
 from bench.data.cache import Rows
 from bench.errors import UserError
+from bench.experiment.record import read_record
 from bench.methods.batches import TrainingBatches
 from bench.methods.hardware import choose_device
 from bench.methods.optimizers import rate_factor
@@ -12,38 +14,47 @@ from bench.methods.settings import OptimizerSettings
 from bench.networks.backbone import Backbone
 
 STILL = {"rotation": 0, "shift": 0, "scale": 0, "brightness": 0, "contrast": 0}
-IMAGES = np.random.default_rng(0).integers(256, size=(10, 12, 16, 3), dtype=np.uint8)
-
-
-def test_light_with_no_range_changes_nothing():
-    np.testing.assert_array_equal(Light(**STILL)(IMAGES, np.random.default_rng(0)), IMAGES)
-
-
-def test_tone_curves():
-    curves = tone_curves(np.array([1.5, 1.0]), np.array([1.0, 0.5]))
-    assert curves[:, [0, 100, 200]].tolist() == [[0, 150, 255], [64, 114, 164]]
-
-
-def test_light_shifts_up_to_its_limit():
-    images = np.zeros((200, 41, 41, 3), np.uint8)
-    images[:, 20, 20] = 255
-    views = Light(**STILL | {"shift": 0.1})(images, np.random.default_rng(0))
-    offsets = [np.subtract(np.unravel_index(view[..., 0].argmax(), (41, 41)), 20) for view in views]
-    assert (np.min(offsets), np.max(offsets)) == (-4, 4)
 
 
 def test_each_epoch_has_its_own_views_and_labels_follow_their_images():
-    flat = np.repeat(np.arange(10, dtype=np.uint8) * 20 + 20, 48)
-    rows = Rows(flat, np.arange(10) * 48, np.tile([4, 4, 3], (10, 1)))
+    rows = Rows(10, lambda index: np.full((4, 4, 3), 20 * index + 20, np.uint8))
+    batches = TrainingBatches(rows, np.arange(10), 5, Light(**STILL | {"brightness": 0.04}), 0)
 
     def epoch(number):
-        batches = TrainingBatches(rows, np.arange(10), 5, Light(**STILL | {"brightness": 0.04}), 0, number)
-        return {
-            int(label): int(image[0, 0, 0]) for batch in batches for image, label in zip(*batch, strict=True)
-        }
+        pairs = (pair for batch in batches.epoch(number) for pair in zip(*batch, strict=True))
+        return {int(label): int(image[0, 0, 0]) for image, label in pairs}
 
     assert epoch(0) == epoch(0) != epoch(1)
     assert {label: round(level / 20) - 1 for label, level in epoch(1).items()} == {n: n for n in range(10)}
+
+
+def test_fixed_views_take_turns():
+    batches = TrainingBatches(Rows(12, np.array), np.arange(4), 2, None, 0)
+    seen = [pair for _ in range(3) for batch in batches for pair in zip(*batch, strict=True)]
+    assert sorted(int(row) for row, _ in seen) == list(range(12))
+    assert all(row % 4 == label for row, label in seen)
+
+
+def test_validating_within_an_epoch_does_not_change_the_training(bench):
+    for images in ("null", "16"):
+        sizes = f"{{batch_size:8,images_seen:144,validate_every:{images}}}"
+        bench(*TINY, f"model.budgets.smoke={sizes}", "precision=fp32", f"output_dir={images}")
+    by_epoch, sooner = (read_record(run_folders(root)[0]).fits[0].history for root in ("null", "16"))
+    assert [row["epoch"] for row in sooner[:3]] == [0.333, 0.667, 1]
+    assert [row["val_loss"] for row in sooner[2::3]] == [row["val_loss"] for row in by_epoch]
+
+
+def test_the_rate_decays_as_in_keras_and_a_plateau_cuts_it(bench):
+    plateau = "optimizer.plateau={factor:0.5,patience:0,cooldown:0,min_lr:0}"
+    bench(*TINY, "optimizer=adam_plateau", plateau, "optimizer.decay=0.1", "optimizer.lr=0.02")
+    best, cuts = np.inf, 0
+    for steps, row in enumerate(read_record(run_folders()[0]).fits[0].history):
+        assert row["lr"] == pytest.approx(0.02 * 0.5**cuts / (1 + 0.1 * steps), rel=1e-2)
+        if row["val_loss"] < best * (1 - 1e-4):
+            best = row["val_loss"]
+        elif row["lr"] > 4e-8:  # PyTorch ignores smaller cuts
+            cuts += 1
+    assert cuts
 
 
 def test_the_schedule_warms_up_then_falls():

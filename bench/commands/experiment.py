@@ -11,17 +11,21 @@ from bench.experiment.compose import Composer
 from bench.experiment.launch import launch
 from bench.experiment.plan import Plan, Planner
 from bench.experiment.record import finished_record
+from bench.figures import draw_figures
 
 EXAMPLES = """\
 experiments:
   python -m bench task=mudra model=gamnet
   python -m bench task=mudra model=timm model.name=resnet50 optimizer.lr=3e-4
-  python -m bench -m model=gamnet,cnn augmentation=none,light seed=0,1,2
+  python -m bench -m model=gamnet,cnn augmentation=none,dmaug seed=0,1,2
+  python -m bench experiment=gamnet-vgg16
+  python -m bench task=mudra data=folder data.path=my_photos
 
   A finished run is reused; force=true repeats it. output_dir=DIR says where runs go.
 
 tools (each takes --help):
   python -m bench list      tasks, models, data sets and other options
+  python -m bench ingest    ranked keyframes and hand crops from videos, for data=folder
   python -m bench report    our results beside the published ones, as HTML and Markdown
   python -m bench speed     timings against the usual way of training
 
@@ -65,6 +69,9 @@ def main(arguments: list[str]) -> int:
         console.print(f"Skipped: {reason}")
     if plan.pending:
         launch(composer, plan.pending)
+    for job in plan.jobs:
+        if finished_record(job.folder):
+            draw_figures(job.folder)  # where an earlier command was stopped before it drew them
     failures = _summarise(plan, started)
     if synthetic:
         advice = " The first lines above say how to get the real set." if plan.fallback else ""

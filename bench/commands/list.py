@@ -11,7 +11,16 @@ from bench.experiment.catalogue import entries, that_fit
 from bench.experiment.compose import Composer
 from bench.locations import data_home
 
-OTHER_GROUPS = ("augmentation", "optimizer", "protocol", "budget", "search", "logger", "experiment")
+OTHER_GROUPS = (
+    "preprocess",
+    "augmentation",
+    "optimizer",
+    "protocol",
+    "budget",
+    "search",
+    "logger",
+    "experiment",
+)
 
 
 def main(arguments: list[str]) -> int:
@@ -24,7 +33,7 @@ def main(arguments: list[str]) -> int:
 
     def about(task: dict[str, Any]) -> str:
         fitting_models, fitting_data = (
-            ", ".join(that_fit(group, task["kind"])) for group in (models, datasets)
+            ", ".join(that_fit(group, task["name"], task["kind"])) for group in (models, datasets)
         )
         return f"{task['description']}\nmodels: {fitting_models}\ndata: {fitting_data}"
 

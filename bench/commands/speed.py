@@ -12,10 +12,12 @@ from bench.code_digest import library_versions
 from bench.console import console
 from bench.errors import UserError
 from bench.experiment.compose import Composer
+from bench.experiment.config import Config
 from bench.experiment.resources import hardware
 from bench.speed.races import Race, steady_state, usual_worker_counts, whole_process
 
 RECIPE = ("task=mudra", "data=kokul-mudras", "model=gamnet")
+TRANSFER_RECIPE = ("task=dance_form", "data=hackerearth-dance", "model=dance_resnet50")
 
 
 def main(arguments: list[str]) -> int:
@@ -27,21 +29,30 @@ def main(arguments: list[str]) -> int:
     parser.add_argument(
         "overrides", nargs="*", metavar="key=value", help="such as precision=fp32 or model=cnn"
     )
-    parser.add_argument("--only", choices=["whole", "steady"], help="run one of the two comparisons")
+    parser.add_argument(
+        "--only",
+        choices=["whole", "steady", "transfer"],
+        help="run one of the two comparisons; or instead time the dance paper's ResNet-50, 6 minutes a seed",
+    )
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2], metavar="N", help="for transfer")
     parser.add_argument("--steady-size", type=int, default=224, metavar="PX", help="default: 224")
     parser.add_argument("--workers", type=int, nargs="+", metavar="N", help="the peer's worker counts to try")
     parser.add_argument("--out", type=Path, default=Path("outputs", "speed.json"), metavar="FILE")
     options = parser.parse_intermixed_args(arguments)
     composer = Composer()
-    [overrides] = composer.expand([*RECIPE, *options.overrides], multirun=False)
+    recipe = TRANSFER_RECIPE if options.only == "transfer" else RECIPE
+    [overrides] = composer.expand([*recipe, *options.overrides], multirun=False)
     config = composer.config(overrides)
-    if (config.augmentation.name, config.optimizer.name, config.device) != ("light", "adam", "auto"):
-        raise UserError("The peer is written for augmentation=light, optimizer=adam and device=auto only.")
+    _check_that_the_peer_can_follow(config)
 
     workers, races = options.workers or usual_worker_counts(), []
-    if options.only != "steady":
+    if options.only == "transfer":
+        for seed in options.seeds:
+            races.append(whole_process([*overrides, f"seed={seed}"], workers))
+            workers = [races[-1].workers]
+    if options.only in (None, "whole"):
         races.append(whole_process(overrides, workers))
-    if options.only != "whole":
+    if options.only in (None, "steady"):
         races.append(steady_state(overrides, workers, options.steady_size))
     for race in races:
         _print(race)
@@ -50,6 +61,16 @@ def main(arguments: list[str]) -> int:
     options.out.write_text(json.dumps({**record, "races": [asdict(race) for race in races]}, indent=2) + "\n")
     console.print(f"Record ({config.data.name}): {options.out}")
     return 0
+
+
+def _check_that_the_peer_can_follow(config: Config) -> None:
+    plain = not (config.preprocess or config.splits_copies or config.robustness) and config.split.folds == 1
+    known = config.augmentation.name in ("light", "flip_rotate") and config.optimizer.name == "adam"
+    if not (plain and known and config.device == "auto" and "network" in config.model.arguments):
+        raise UserError(
+            "The peer is written for one network on one plain split, with augmentation=light or flip_rotate, "
+            "Adam and device=auto."
+        )
 
 
 def _print(race: Race) -> None:

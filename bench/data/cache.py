@@ -1,11 +1,13 @@
-"""Decode a source once, into a memory-mapped file keyed by its content."""
+"""Arrays that are made once, kept in memory-mapped files keyed by content, and shared by all runs."""
 
 import json
 import math
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -20,69 +22,106 @@ from bench.digest import value_digest
 from bench.locations import cache_home
 
 SAMPLES_IN_FLIGHT = 64
+SAMPLES_IN_A_SHARD = 4096
+DAMAGE = (OSError, ValueError, KeyError)
+
+Indices = Sequence[int] | NDArray[np.int64]
 
 
 @dataclass(frozen=True)
 class Rows:
-    """Read-only arrays, one a sample, that stay on disk until they are used."""
+    """Read-only arrays, one a sample, that take no memory until they are used."""
 
-    values: NDArray[Any]
-    starts: NDArray[np.int64]
-    shapes: NDArray[np.int64]
+    length: int
+    read: Callable[[int], NDArray[Any]]
 
     def __len__(self) -> int:
-        return len(self.starts)
+        return self.length
 
     def __getitem__(self, index: int) -> NDArray[Any]:
-        start, shape = self.starts[index], self.shapes[index].tolist()
-        return self.values[start : start + math.prod(shape)].reshape(shape)
+        return self.read(index)
 
     def __iter__(self) -> Iterator[NDArray[Any]]:
-        return (self[index] for index in range(len(self)))
+        return map(self.read, range(self.length))
 
-    def select(self, indices: NDArray[np.int64]) -> "Rows":
-        return replace(self, starts=self.starts[indices], shapes=self.shapes[indices])
+    def select(self, indices: Indices) -> "Rows":
+        return Rows(len(indices), lambda position: self.read(indices[position]))
 
     def stack(self, indices: Iterable[int]) -> NDArray[Any]:
         """A fresh array of shape (len(indices), ...), from rows of one shape."""
-        return np.stack([self[index] for index in indices])
+        return np.stack([self.read(index) for index in indices])
 
 
 def in_order(count: int, batch_size: int) -> list[range]:
     return [range(count)[start : start + batch_size] for start in range(0, count, batch_size)]
 
 
+def evenly_spaced(count: int, at_most: int) -> NDArray[np.int64]:
+    return np.arange(0, count, math.ceil(count / at_most) or 1)
+
+
 def cached_rows(source: Source, size: int | None) -> Rows:
+    """All of a source, decoded once for each size."""
     reader = code_digest([__name__, type(source).__module__])
     folder = cache_home() / "arrays" / value_digest([source.digest, size, reader])[:32]
     try:
         return _open(folder)
-    except (OSError, ValueError, KeyError):
+    except DAMAGE:
         with atomic_folder(folder, replace=folder.exists()) as staged:
-            _decode(source, size, staged)
+            _write(decoded(source, size), staged)
         return _open(folder)
+
+
+def cached_items(
+    recipe: str, keys: Sequence[int], compute: Callable[[list[int]], Iterable[NDArray[Any]]]
+) -> Rows:
+    """One array a key. `compute` is given the positions of the keys that no earlier call has stored.
+
+    Each call adds whole, unchanging shards, so that processes can share them and a kill loses little.
+    """
+    root = cache_home() / "items" / recipe[:32]
+    stored: dict[int, tuple[Rows, int]] = {}
+
+    def take(shard: Path) -> None:
+        rows = _open(shard)
+        stored.update({key: (rows, at) for at, key in enumerate(np.load(shard / "keys.npy").tolist())})
+
+    for shard in sorted(root.glob("shard-*")):
+        with suppress(*DAMAGE, EOFError):
+            take(shard)
+    missing = {key: position for position, key in enumerate(keys) if key not in stored}
+    arrays, pending = iter(compute(list(missing.values())) if missing else ()), iter(missing)
+    while block := list(islice(pending, SAMPLES_IN_A_SHARD)):
+        shard = root / f"shard-{value_digest(block)[:16]}"
+        with atomic_folder(shard, replace=shard.exists()) as staged:
+            _write(islice(arrays, len(block)), staged)
+            np.save(staged / "keys.npy", block)
+        take(shard)
+    places = [stored[key] for key in keys]
+    return Rows(len(keys), lambda position: places[position][0][places[position][1]])
 
 
 def _open(folder: Path) -> Rows:
     index = json.loads((folder / "index.json").read_bytes())
-    shapes = np.array(index["shapes"], np.int64)
-    lengths = shapes.prod(axis=1)
+    shapes = index["shapes"]
+    bounds = np.cumsum([0, *map(math.prod, shapes)]).tolist()
     # Stating the shape makes a cut-off file an error.
-    values = np.memmap(folder / "values.bin", index["dtype"], "r", shape=int(lengths.sum()))
-    return Rows(np.asarray(values), lengths.cumsum() - lengths, shapes)
+    values = np.asarray(np.memmap(folder / "values.bin", index["dtype"], "r", shape=bounds[-1]))
+    return Rows(len(shapes), lambda row: values[bounds[row] : bounds[row + 1]].reshape(shapes[row]))
 
 
-def _decode(source: Source, size: int | None, folder: Path) -> None:
+def _write(arrays: Iterable[NDArray[Any]], folder: Path) -> None:
     shapes = []
-    with (
-        (folder / "values.bin").open("wb") as file,
-        ThreadPoolExecutor(os.cpu_count()) as pool,
-        progress_bar() as bar,
-    ):
+    with (folder / "values.bin").open("wb") as file:
+        for array in arrays:
+            file.write(array.tobytes())
+            shapes.append(array.shape)
+    (folder / "index.json").write_text(json.dumps({"dtype": array.dtype.str, "shapes": shapes}))
+
+
+def decoded(source: Source, size: int | None) -> Iterator[NDArray[Any]]:
+    with ThreadPoolExecutor(os.cpu_count()) as pool, progress_bar() as bar:
         task = bar.add_task("Preparing samples", total=len(source))
         for block in in_order(len(source), SAMPLES_IN_FLIGHT):
-            for array in pool.map(lambda index: source.read(index, size), block):
-                file.write(array.tobytes())
-                shapes.append(array.shape)
+            yield from pool.map(lambda index: source.read(index, size), block)
             bar.advance(task, len(block))
-    (folder / "index.json").write_text(json.dumps({"dtype": array.dtype.str, "shapes": shapes}))

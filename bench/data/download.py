@@ -14,6 +14,7 @@ from pydantic import Field
 
 from bench.atomic import atomic_folder
 from bench.console import progress_bar
+from bench.data.files import content_digest, names_below
 from bench.digest import files_digest
 from bench.errors import UserError
 from bench.locations import data_home
@@ -48,7 +49,7 @@ class Download(Settings):
         if not root.exists():
             self._download(root)
         names = self._names_in(root)
-        if files_digest(root, names) != self.digest:
+        if content_digest(root, names) != self.digest:
             raise UserError(
                 f"The {len(names)} files in {root} are not the published {self.folder} set: some are "
                 "missing, added or changed. Move that folder away, and the set will be downloaded again."
@@ -58,14 +59,16 @@ class Download(Settings):
     def _keeps(self, name: PurePosixPath) -> bool:
         return (
             any(name.is_relative_to(path) for path in self.paths)
-            and fnmatchcase(name.name.lower(), self.pattern)
+            and self._is_of_the_kept_type(name.name)
             and not any(part.startswith(".") or "\\" in part for part in name.parts)
         )
 
+    def _is_of_the_kept_type(self, name: str) -> bool:
+        return fnmatchcase(name.rpartition("/")[2].lower(), self.pattern)
+
     def _names_in(self, root: Path) -> tuple[str, ...]:
-        files = (file for path in self.paths for file in (root / path).rglob("*") if file.is_file())
-        names = (file.relative_to(root).as_posix() for file in files)
-        return tuple(sorted(name for name in names if self._keeps(PurePosixPath(name))))
+        names = (name for path in self.paths for name in names_below(root, path))
+        return tuple(sorted(filter(self._is_of_the_kept_type, names)))
 
     def _download(self, root: Path) -> None:
         if os.environ.get("BENCH_OFFLINE", "") not in ("", "0"):

@@ -10,6 +10,8 @@ from PIL import Image, ImageOps
 
 from bench.errors import UserError
 
+IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
+
 
 def read_image(path: Path, size: int | None) -> NDArray[np.uint8]:
     """Upright RGB of shape (size, size, 3), or of the file's own size for `None`."""
@@ -20,6 +22,10 @@ def read_image(path: Path, size: int | None) -> NDArray[np.uint8]:
             pixels = np.asarray(ImageOps.exif_transpose(image).convert("RGB"))
     except OSError as error:
         raise UserError(f"Cannot read the image {path}: {error}") from error
+    return resized(pixels, size)
+
+
+def resized(pixels: NDArray[np.uint8], size: int | None) -> NDArray[np.uint8]:
     if size is None:
         return pixels
     interpolation = cv2.INTER_AREA if size <= min(pixels.shape[:2]) else cv2.INTER_LINEAR

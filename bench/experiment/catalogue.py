@@ -8,6 +8,7 @@ from omegaconf import OmegaConf
 
 from bench.errors import UserError
 from bench.experiment.compose import Composer
+from bench.experiment.config import suits
 from bench.settings import Kind
 
 
@@ -23,11 +24,14 @@ def entries(composer: Composer, group: str) -> dict[str, Any]:
         if found.header["package"] == "_global_":
             own = own.get(group, {})
         parents = [item.path for item in found.defaults_list or () if isinstance(item, ConfigDefault)]
-        layers = [*(read(parent) for parent in parents if parent and parent != "_self_"), own]
+        layers = [
+            *(read(parent.removeprefix(f"/{group}/")) for parent in parents if parent and parent != "_self_"),
+            own,
+        ]
         return {key: value for layer in layers for key, value in layer.items()}
 
     return {option: read(option) for option in composer.options(group) if option != "auto"}
 
 
-def that_fit(options: dict[str, Any], kind: Kind) -> list[str]:
-    return [option for option, entry in options.items() if kind in entry.get("fits", ())]
+def that_fit(options: dict[str, Any], task: str, kind: Kind) -> list[str]:
+    return [option for option, entry in options.items() if suits(entry, task, kind)]

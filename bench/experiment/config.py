@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from bench.data.protocols import SplitSettings
+from bench.locations import shipped
 from bench.methods.settings import Device, OptimizerSettings, Precision, Sizes
 from bench.settings import Component, Kind, NamedComponent, Settings
 
@@ -23,12 +24,14 @@ class DataConfig(NamedComponent):
     description: str = ""
     credit: str = ""
     fits: tuple[Kind, ...]
+    tasks: tuple[str, ...] | None = None
+    """Of the tasks that come with bench, those whose classes it shows. `None` is any."""
 
 
 class ModelConfig(NamedComponent):
     description: str = ""
     fits: tuple[Kind, ...]
-    uses: tuple[Literal["augmentation", "optimizer", "budget"], ...] = ()
+    uses: tuple[Literal["augmentation", "optimizer", "budget", "preprocess"], ...] = ()
     """The groups that apply. The others are no part of a run's identity."""
     adam_lr: float | None = None
     """Read by the Adam family's configs."""
@@ -39,10 +42,18 @@ class ModelConfig(NamedComponent):
         return Component.model_validate({"_target_": self.target, **self.arguments})
 
 
+def suits(option: dict[str, Any], task: str, kind: Kind) -> bool:
+    """Whether a model or a data set, given as its config, makes sense for a task."""
+    only_for = option.get("tasks")
+    is_ours = (shipped("tasks") / task).is_dir()
+    return kind in option.get("fits", ()) and not (only_for and is_ours and task not in only_for)
+
+
 class Config(Settings):
     task: TaskConfig
     data: DataConfig
     model: ModelConfig
+    preprocess: NamedComponent | None
     augmentation: NamedComponent
     optimizer: OptimizerSettings
     protocol: NamedComponent
@@ -53,6 +64,7 @@ class Config(Settings):
     seed: int = Field(ge=0, le=2**32 - 1)
     device: Device
     precision: Precision
+    robustness: bool
     output_dir: str = Field(min_length=1)
     force: bool
 
@@ -66,12 +78,31 @@ class Config(Settings):
                 raise ValueError(f"{key}.image_size is too small. The nearest valid value is {smallest}.")
         return self
 
+    @model_validator(mode="after")
+    def _options_suit_the_task(self) -> Self:
+        asked = {
+            "robustness=true": self.robustness,
+            "preprocess": self.preprocess,
+            "protocol.augment_to": self.splits_copies,
+        }
+        for option, value in asked.items():
+            if value and self.task.kind != "image":
+                raise ValueError(
+                    f"{option} is for tasks that classify images, and {self.task.name} is not one."
+                )
+        return self
+
+    @property
+    def splits_copies(self) -> bool:
+        """Whether the protocol augments, whatever the model."""
+        return bool(self.protocol.arguments.get("augment_to"))
+
     @property
     def misfit(self) -> Literal["model", "data"] | None:
         """The group whose choice makes no sense for the task."""
         if self.task.kind not in self.model.fits:
             return "model"
-        return "data" if self.task.kind not in self.data.fits else None
+        return None if suits(self.data.model_dump(), self.task.name, self.task.kind) else "data"
 
     def effective(self) -> dict[str, Any]:
         """All that can change a result, and nothing else. Data counts by its content, elsewhere."""
@@ -79,15 +110,18 @@ class Config(Settings):
             "augmentation": self.augmentation.model_dump(mode="json"),
             "optimizer": self.optimizer.model_dump(mode="json"),
             "budget": self.budget,
+            "preprocess": self.preprocess and self.preprocess.model_dump(mode="json"),
         }
+        applying = {*self.model.uses, *["augmentation"] * self.splits_copies}
         sizes = self.model.budgets.get(self.budget) if "budget" in self.model.uses else None
         return {
             "task": {"name": self.task.name, "kind": self.task.kind},
             "data": {"name": self.data.name, "_target_": self.data.target},
             "model": {"name": self.model.name, "method": self.model.method.model_dump(mode="json")},
             "sizes": sizes and sizes.model_dump(),
-            **{group: value if group in self.model.uses else None for group, value in used.items()},
+            **{group: value if group in applying else None for group, value in used.items()},
             **self.model_dump(
-                mode="json", include={"protocol", "split", "search", "seed", "device", "precision"}
+                mode="json",
+                include={"protocol", "split", "search", "seed", "device", "precision", "robustness"},
             ),
         }

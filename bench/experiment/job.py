@@ -4,12 +4,15 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from bench.data.dataset import Dataset
 from bench.data.protocols import Fold
 from bench.digest import value_digest
 from bench.experiment.config import Config
 from bench.settings import targets_in
+
+SPLIT_COLUMNS = ("id", "split", "group", "fold", "subset", "view")
 
 
 @dataclass(frozen=True)
@@ -27,15 +30,18 @@ class SplitData:
         )
 
     @cached_property
-    def rows(self) -> list[tuple[str, str, str, int, str]]:
-        """The contents of split.csv: id, split, group, fold, subset."""
-        samples = self.dataset.samples
-        return [
-            (samples[index].id, part, samples[index].group, fold.number, fold.subset)
-            for fold in self.folds
-            for part, indices in fold.parts.items()
-            for index in indices
-        ]
+    def rows(self) -> list[tuple[Any, ...]]:
+        """The contents of split.csv. Of `SPLIT_COLUMNS`, `view` is there only where there are copies."""
+        rows: list[tuple[Any, ...]] = []
+        for fold in self.folds:
+            for part, indices in fold.parts.items():
+                samples = map(self.dataset.samples.__getitem__, indices.tolist())
+                own = [(sample.id, part, sample.group, fold.number, fold.subset) for sample in samples]
+                if fold.views:
+                    rows += [(*row, view) for row, view in zip(own, fold.views[part].tolist(), strict=True)]
+                else:
+                    rows += own
+        return rows
 
     @cached_property
     def split_digest(self) -> str:

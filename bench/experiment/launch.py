@@ -17,6 +17,7 @@ from bench.console import error_console
 from bench.errors import UserError
 from bench.experiment.compose import Composer
 from bench.experiment.job import Job, code_targets
+from bench.figures import draw_figures
 
 
 def launch(composer: Composer, jobs: Sequence[Job]) -> None:
@@ -45,6 +46,7 @@ def _run_numbered(jobs: Sequence[Job], _: DictConfig) -> None:
         from bench.experiment.run import run
 
         run(job)
+        draw_figures(job.folder)
     except (UserError, OSError) as error:
         error_console.print(str(error), style="red")
     except Exception:

@@ -89,7 +89,9 @@ class Planner:
     def _why_unfit(self, config: Config) -> str:
         group = config.misfit
         assert group is not None
-        fitting = ", ".join(that_fit(entries(self._composer, group), config.task.kind)) or "none"
+        fitting = (
+            ", ".join(that_fit(entries(self._composer, group), config.task.name, config.task.kind)) or "none"
+        )
         chosen = getattr(config, group).name
         return f"{group}={chosen} does not fit task={config.task.name}. These do: {fitting}."
 

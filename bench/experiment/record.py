@@ -10,6 +10,7 @@ from bench.errors import UserError
 from bench.evaluation.predictions import PREDICTIONS_FILE
 
 RECORD_FILE = "record.json"
+EXHIBITS_FILE = "exhibits.npz"
 
 
 class DataRecord(BaseModel):
@@ -50,6 +51,7 @@ class Record(BaseModel):
     model: str
     augmentation: str | None
     optimizer: str | None
+    preprocess: str | None = None
     protocol: str
     budget: str | None
     seed: int
@@ -61,6 +63,8 @@ class Record(BaseModel):
     interval: tuple[float, float]
     """95%, for the headline metric on the test part."""
     per_class: dict[str, dict[str, float]]
+    robustness: dict[str, list[float]] = {}
+    """Accuracy on test photos, for each change and each of its levels."""
     fits: list[FitRecord]
     config: dict[str, Any]
     code: CodeRecord

@@ -1,11 +1,10 @@
 """One run: data → folds → method.fit → predictions → record. It knows no model by name."""
 
 import csv
-import math
 import platform
 import shlex
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -15,49 +14,73 @@ import bench
 from bench.atomic import atomic_folder
 from bench.code_digest import library_versions
 from bench.data.dataset import Part
-from bench.data.protocols import PARTS
+from bench.data.protocols import PARTS, Fold
 from bench.evaluation.intervals import headline_interval
 from bench.evaluation.metrics import metrics, per_class_metrics
 from bench.evaluation.predictions import Prediction, write_predictions
-from bench.experiment.folds import examples, predict_rows
-from bench.experiment.job import Job
+from bench.experiment.exhibits import write_exhibits
+from bench.experiment.folds import FoldData
+from bench.experiment.job import SPLIT_COLUMNS, Job
 from bench.experiment.record import CodeRecord, DataRecord, FitRecord, Record, SplitRecord
 from bench.experiment.resources import Meter, hardware
+from bench.experiment.robustness import Trial, accuracy_by_change, robustness_trials, write_trials
 from bench.methods.settings import Setup
 from bench.methods.stored import Blueprint, save_method
 
-MOST_TRAINING_SAMPLES_SCORED = 2000
 NO_PART_OF_A_RESULT = ("output_dir=", "force=", "hydra")
+NO_AUGMENTATION = {"name": "none", "_target_": "bench.augment.policy.Unchanged"}
+
+
+@dataclass
+class Results:
+    """Of all folds."""
+
+    rows: dict[Part, list[Prediction]] = field(default_factory=lambda: {part: [] for part in PARTS})
+    trials: list[Trial] = field(default_factory=list)
+    fits: list[FitRecord] = field(default_factory=list)
+    meter: Meter = field(default_factory=Meter)
 
 
 def run(job: Job) -> None:
-    dataset, blueprint, meter = job.data.dataset, _blueprint(job), Meter()
-    rows: dict[Part, list[Prediction]] = {part: [] for part in PARTS}
-    fits: list[FitRecord] = []
+    results = Results()
     with atomic_folder(job.folder, replace=True) as folder:
         for fold in job.data.folds:
-            with meter.phase("fit"):
-                method = blueprint.build(job.config.device)
-                report = method.fit(
-                    examples(dataset, fold.parts["train"]), examples(dataset, fold.parts["val"])
-                )
-            for part, indices in fold.parts.items():
-                stride = math.ceil(len(indices) / MOST_TRAINING_SAMPLES_SCORED) if part == "train" else 1
-                with meter.phase(f"predict_{part}"):
-                    rows[part] += predict_rows(method, dataset, fold, indices[::stride])
-            fit = FitRecord(
-                fold=fold.number, subset=fold.subset, folder=f"models/{len(fits)}", **asdict(report)
-            )
-            save_method(method, blueprint, folder / fit.folder)
-            fits.append(fit)
-        write_predictions(rows["test"], folder)
-        _write_tables(job, fits, folder)
-        _record(job, rows, fits, meter).write(folder)
+            _run_fold(job, fold, folder, results)
+        write_predictions(results.rows["test"], folder)
+        if results.trials:
+            write_trials(results.trials, folder)
+        _write_tables(job, results.fits, folder)
+        _record(job, results).write(folder)
 
 
-def _blueprint(job: Job) -> Blueprint:
+def _run_fold(job: Job, fold: Fold, folder: Path, results: Results) -> None:
+    data, blueprint = FoldData(job.data.dataset, fold, job.config.augmentation), _blueprint(job, fold)
+    with results.meter.phase("fit"):
+        method = blueprint.build(job.config.device)
+        report = method.fit(data.examples("train"), data.examples("val"))
+    for part in fold.parts:
+        with results.meter.phase(f"predict_{part}"):
+            results.rows[part] += data.predictions(method, part)
+    if job.config.robustness:
+        with results.meter.phase("robustness"):
+            results.trials += robustness_trials(method, data.dataset, fold)
+    if not results.fits:
+        write_exhibits(report.exhibits, data, folder)
+    fit = FitRecord(
+        fold=fold.number, subset=fold.subset, folder=f"models/{len(results.fits)}", **vars(report)
+    )
+    save_method(method, blueprint, folder / fit.folder)
+    results.fits.append(fit)
+
+
+def _blueprint(job: Job, fold: Fold) -> Blueprint:
     effective = job.config.effective()
-    told = {key: effective[key] for key in ("seed", "sizes", "augmentation", "optimizer", "precision")}
+    told = {
+        key: effective[key]
+        for key in ("seed", "sizes", "preprocess", "augmentation", "optimizer", "precision")
+    }
+    if fold.views:
+        told["augmentation"] = NO_AUGMENTATION  # the protocol has drawn the copies
     setup = Setup(kind=job.config.task.kind, classes=job.data.dataset.classes, **told)
     return Blueprint(method=job.config.model.method, setup=setup)
 
@@ -67,7 +90,7 @@ def _write_tables(job: Job, fits: list[FitRecord], folder: Path) -> None:
     (folder / "config.yaml").write_text(yaml.safe_dump(resolved, sort_keys=False), encoding="utf-8")
     with (folder / "split.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file, lineterminator="\n").writerows(
-            [("id", "split", "group", "fold", "subset"), *job.data.rows]
+            [SPLIT_COLUMNS[: len(job.data.rows[0])], *job.data.rows]
         )
     history = [{"fold": fit.fold, "subset": fit.subset, **row} for fit in fits for row in fit.history]
     if history:
@@ -77,7 +100,8 @@ def _write_tables(job: Job, fits: list[FitRecord], folder: Path) -> None:
             writer.writerows(history)
 
 
-def _record(job: Job, rows: dict[Part, list[Prediction]], fits: list[FitRecord], meter: Meter) -> Record:
+def _record(job: Job, results: Results) -> Record:
+    rows, meter = results.rows, results.meter
     config, dataset, effective = job.config, job.data.dataset, job.config.effective()
     overrides = [override for override in job.overrides if not override.startswith(NO_PART_OF_A_RESULT)]
     return Record(
@@ -88,6 +112,7 @@ def _record(job: Job, rows: dict[Part, list[Prediction]], fits: list[FitRecord],
         model=config.model.name,
         augmentation=effective["augmentation"] and config.augmentation.name,
         optimizer=effective["optimizer"] and config.optimizer.name,
+        preprocess=config.preprocess.name if config.preprocess and effective["preprocess"] else None,
         protocol=config.protocol.name,
         budget=effective["budget"],
         seed=config.seed,
@@ -107,7 +132,8 @@ def _record(job: Job, rows: dict[Part, list[Prediction]], fits: list[FitRecord],
         metrics={part: metrics(rows[part]) for part in PARTS if rows[part]},
         interval=headline_interval([rows["test"]]),
         per_class=per_class_metrics(rows["test"]),
-        fits=fits,
+        robustness=accuracy_by_change(results.trials),
+        fits=results.fits,
         config=effective,
         code=CodeRecord(version=bench.__version__, digest=job.code_digest),
         libraries={"python": platform.python_version(), **library_versions()},

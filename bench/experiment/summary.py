@@ -1,6 +1,6 @@
 """What a command says when it ends, read from the records on disk."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rich import box
 from rich.table import Table
@@ -8,8 +8,11 @@ from rich.table import Table
 from bench.console import console
 from bench.experiment.job import Job
 from bench.experiment.record import Record
+from bench.report.cells import HEADLINES, MACRO, data_text, interval_text, split_text
 from bench.report.claims import Claim, all_claims
-from bench.report.tables import HEADLINES, MACRO, data_text, interval_text, split_text
+from bench.report.tables import robustness_cells
+
+MOST_CLASSES_LISTED = 12
 
 
 def print_results(results: Sequence[tuple[Job, Record]]) -> None:
@@ -17,33 +20,42 @@ def print_results(results: Sequence[tuple[Job, Record]]) -> None:
     for job, record in results:
         tables.setdefault((record.task, record.data.digest, record.split.digest), []).append((job, record))
     for comparable in tables.values():
-        _print_table(comparable)
+        named = _named(comparable)
+        _print_scores(named)
+        _print_robustness([(name, record) for name, record in named if record.robustness])
+    if len(results) == 1:
+        _print_classes(results[0][1])
 
 
-def _print_table(results: Sequence[tuple[Job, Record]]) -> None:
-    first = results[0][1]
+def _named(results: Sequence[tuple[Job, Record]]) -> list[tuple[str, Record]]:
+    """Each run by its model, and the overrides that tell it from the others."""
+    shared = set.intersection(*(set(job.overrides) for job, _ in results))
+    named = []
+    for job, record in results:
+        varied = [override for override in job.overrides if override not in shared]
+        unsaid = [
+            override
+            for override in varied
+            if not override.startswith(("model=", "model.name=", "experiment="))
+        ]
+        named.append((" ".join([record.model, *unsaid]), record))
+    return named
+
+
+def _print_scores(named: Sequence[tuple[str, Record]]) -> None:
+    first = named[0][1]
     console.print(
         f"\n{first.task} on {data_text(first)}, protocol={first.protocol}: {split_text(first)}",
         style="bold",
     )
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    table.add_column("Run", overflow="fold")
     means = ("Macro P", "Macro R", "Macro F1") if first.per_class else ("Precision", "Recall", "F1")
-    for heading in (HEADLINES[first.headline], "95% interval", *means):
-        table.add_column(heading, justify="right", no_wrap=True)
-    shared = set.intersection(*(set(job.overrides) for job, _ in results))
-    for job, record in results:
-        varied = [override for override in job.overrides if override not in shared]
-        unsaid = [override for override in varied if not override.startswith(("model=", "model.name="))]
+    table = _table("Run", [HEADLINES[first.headline], "95% interval", *means])
+    for name, record in named:
         scores = record.metrics["test"]
-        table.add_row(
-            " ".join([record.model, *unsaid]),
-            f"{scores[record.headline]:.1%}",
-            interval_text(record.interval),
-            *(f"{scores[name]:.3f}" for name in MACRO),
-        )
+        macro = (f"{scores[metric]:.3f}" for metric in MACRO)
+        table.add_row(name, f"{scores[record.headline]:.1%}", interval_text(record.interval), *macro)
     claims = None if first.data.synthetic else all_claims().get(first.task)
-    models = {record.model for _, record in results}
+    models = {record.model for _, record in named}
     published = [row for row in claims.rows if models.intersection(row.models)] if claims else []
     for claim in published:
         table.add_row(*_published_cells(claim), style="dim")
@@ -57,3 +69,29 @@ def _published_cells(claim: Claim) -> list[str]:
         f"{claim.val_accuracy:.2%} val" if claim.test_accuracy is None else f"{claim.test_accuracy:.2%}"
     )
     return [f"{claim.name}, published*", accuracy, "", *(f"{getattr(claim, name):.3f}" for name in MACRO)]
+
+
+def _print_robustness(named: Sequence[tuple[str, Record]]) -> None:
+    if named:
+        console.print("\nAccuracy on changed test photos, as the mean of three levels", style="bold")
+        table = _table("Run", robustness_cells([named[0][1]]))
+        for name, record in named:
+            table.add_row(name, *robustness_cells([record]).values())
+        console.print(table)
+
+
+def _print_classes(record: Record) -> None:
+    if 0 < len(record.per_class) <= MOST_CLASSES_LISTED:
+        table = _table("Class", ["Precision", "Recall", "F1"])
+        for name, scores in record.per_class.items():
+            table.add_row(name, *(f"{scores[metric]:.3f}" for metric in MACRO))
+        console.print()
+        console.print(table)
+
+
+def _table(first: str, numbers: Iterable[str]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table.add_column(first, overflow="fold")
+    for heading in numbers:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table

@@ -9,24 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.data.cache import Rows, cached_rows
-from bench.data.dataset import Source
+from bench.data.inputs import Inputs as Inputs
 from bench.methods.settings import Device, Setup
-
-
-class Inputs:
-    """Samples without their labels, names or groups."""
-
-    def __init__(self, source: Source, indices: NDArray[np.int64]) -> None:
-        self._source = source
-        self._indices = indices
-
-    def __len__(self) -> int:
-        return len(self._indices)
-
-    def arrays(self, size: int | None = None) -> Rows:
-        """Each sample as `Source.read` gives it, decoded once for all runs."""
-        return cached_rows(self._source, size).select(self._indices)
 
 
 @dataclass(frozen=True)
@@ -47,6 +31,8 @@ class FitReport:
     """One row an epoch or trial."""
     details: dict[str, Any] = field(default_factory=dict)
     """Whatever else the record should say, as JSON values."""
+    exhibits: dict[str, NDArray[Any]] = field(default_factory=dict)
+    """Arrays for the run's figures, by the names that `bench.figures` knows."""
 
 
 class Method(ABC):

@@ -1,11 +1,13 @@
 """Any of timm's optimizers, and the learning-rate schedule."""
 
 import math
+from functools import partial
 from typing import Any
 
 from timm.optim import create_optimizer_v2, get_optimizer_info, list_optimizers
 from torch import nn
 from torch.optim import Optimizer
+from torch.optim.lr_scheduler import LRScheduler, MultiplicativeLR
 
 from bench.errors import UserError, did_you_mean
 from bench.methods.settings import OptimizerSettings
@@ -13,7 +15,10 @@ from bench.methods.settings import OptimizerSettings
 FUSED = ("adam", "adamw", "sgd")
 
 
-def build_optimizer(network: nn.Module, settings: OptimizerSettings) -> Optimizer:
+def build_optimizer(
+    network: nn.Module, settings: OptimizerSettings, steps: int
+) -> tuple[Optimizer, LRScheduler]:
+    """The optimizer, and a schedule that only ever multiplies the rate, so that a plateau's cut lasts."""
     names = [str(name) for name in list_optimizers(exclude_filters=["fused*", "bnb*"])]
     usable = [name for name in names if not get_optimizer_info(name).second_order]
     if settings.name not in usable:
@@ -22,16 +27,20 @@ def build_optimizer(network: nn.Module, settings: OptimizerSettings) -> Optimize
             + did_you_mean(settings.name, usable)
         )
     fused: dict[str, Any] = {"fused": True} if settings.name in FUSED else {}
-    return create_optimizer_v2(
-        network, settings.name, settings.lr, settings.weight_decay, settings.momentum, **fused
+    factor = partial(rate_factor, steps=steps, settings=settings)
+    optimizer = create_optimizer_v2(
+        network, settings.name, settings.lr * factor(0), settings.weight_decay, settings.momentum, **fused
     )
+    return optimizer, MultiplicativeLR(optimizer, lambda step: factor(step) / factor(step - 1))
 
 
 def rate_factor(step: int, steps: int, settings: OptimizerSettings) -> float:
-    """What multiplies the learning rate: a linear warm-up to 1, then the schedule."""
+    """What multiplies the learning rate: a linear warm-up to 1, then the schedule, all with the decay."""
     warmup_steps = int(settings.warmup * steps)
     if step < warmup_steps:
-        return (step + 1) / warmup_steps
-    if settings.schedule == "constant":
-        return 1.0
-    return (1 + math.cos(math.pi * (step - warmup_steps) / (steps - warmup_steps))) / 2
+        factor = (step + 1) / warmup_steps
+    elif settings.schedule == "constant":
+        factor = 1.0
+    else:
+        factor = (1 + math.cos(math.pi * (step - warmup_steps) / (steps - warmup_steps))) / 2
+    return factor / (1 + settings.decay * step)

@@ -17,12 +17,25 @@ class Sizes(Settings):
     batch_size: int = Field(ge=1, le=65536)
     images_seen: int | None = Field(ge=1)
     epochs: int | None = Field(ge=1)
+    validate_every: int | None = Field(default=None, ge=1)
+    """Images, where that comes sooner than the end of an epoch."""
+    frozen_views: int | None = Field(default=None, ge=1, le=1000)
+    """Augmented views of each image that frozen layers are run on, once. `None` runs them at every step."""
 
     @model_validator(mode="after")
     def _has_a_limit(self) -> Self:
         if self.images_seen is None and self.epochs is None:
             raise ValueError("Set images_seen or epochs.")
         return self
+
+
+class PlateauSettings(Settings):
+    """Lower the rate when the validation loss stops falling. The names are PyTorch's."""
+
+    factor: float = Field(ge=0.001, le=0.999)
+    patience: int = Field(ge=0)
+    cooldown: int = Field(ge=0)
+    min_lr: float = Field(ge=0)
 
 
 class OptimizerSettings(Settings):
@@ -33,6 +46,9 @@ class OptimizerSettings(Settings):
     schedule: Literal["cosine", "constant"]
     warmup: float = Field(ge=0, le=0.9)
     """A fraction of all steps."""
+    decay: float = Field(default=0, ge=0, le=1)
+    """Keras's: the rate is divided by 1 + decay × steps."""
+    plateau: PlateauSettings | None = None
 
 
 class Setup(Settings):
@@ -45,6 +61,7 @@ class Setup(Settings):
     augmentation: NamedComponent | None
     optimizer: OptimizerSettings | None
     precision: Precision
+    preprocess: NamedComponent | None = None
 
 
 class NetworkSettings(Settings):

@@ -5,23 +5,24 @@ import math
 import time
 import warnings
 from collections import defaultdict
-from functools import partial
 from typing import Any
 
 import lightning.pytorch as lightning
 import torch
 from lightning.fabric.plugins.environments.lightning import LightningEnvironment
 from torch import Tensor, nn
+from torch.optim.lr_scheduler import ReduceLROnPlateau
 
 from bench.console import progress_bar
 from bench.errors import UserError
-from bench.methods.batches import Batch, TrainingBatches, ValidationBatches, network_input
-from bench.methods.optimizers import build_optimizer, rate_factor
+from bench.methods.batches import Batch, TrainingBatches, ValidationBatches
+from bench.methods.inspection import WeightWatch
+from bench.methods.optimizers import build_optimizer
 from bench.methods.settings import OptimizerSettings
 
 
 class Training(lightning.LightningModule):
-    """Keeps a row of history an epoch, and the weights of the epoch with the lowest validation loss."""
+    """Keeps a row of history a validation, and the weights that had the lowest validation loss."""
 
     def __init__(
         self,
@@ -30,6 +31,7 @@ class Training(lightning.LightningModule):
         steps: int,
         optimizer: OptimizerSettings,
         label_smoothing: float,
+        watch: WeightWatch,
     ) -> None:
         super().__init__()
         self.network = network
@@ -38,19 +40,21 @@ class Training(lightning.LightningModule):
         self.optimizer_settings = optimizer
         self.loss = nn.CrossEntropyLoss(label_smoothing=label_smoothing)
         self.history: list[dict[str, float]] = []
-        self.best_epoch = 0
+        self.watch = watch
+        self.best: dict[str, float] = {}
         self.best_weights: dict[str, Tensor] = {}
         self.bar = progress_bar()
         self.bar_task = self.bar.add_task("Training", total=steps)
 
     def configure_optimizers(self) -> Any:
-        optimizer = build_optimizer(self.network, self.optimizer_settings)
-        factor = partial(rate_factor, steps=self.steps, settings=self.optimizer_settings)
-        schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, factor)
+        optimizer, schedule = build_optimizer(self.network, self.optimizer_settings, self.steps)
+        plateau = self.optimizer_settings.plateau
+        self.plateau = plateau and ReduceLROnPlateau(optimizer, **plateau.model_dump())
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
 
     def on_train_epoch_start(self) -> None:
         self.totals: dict[str, Any] = defaultdict(int)
+        self.rate = self.trainer.optimizers[0].param_groups[0]["lr"]
         self.epoch_started = time.perf_counter()
 
     def training_step(self, batch: Batch) -> Tensor:
@@ -60,7 +64,7 @@ class Training(lightning.LightningModule):
     def on_validation_start(self) -> None:
         # Reading the loss waits for the device, so the clock stops after its work.
         if not math.isfinite(self.totals["train_loss"]):
-            raise UserError(f"Training diverged in epoch {self.current_epoch + 1}. Try a lower optimizer.lr.")
+            raise UserError(f"Training diverged by step {self.global_step}. Try a lower optimizer.lr.")
         self.train_seconds = time.perf_counter() - self.epoch_started
 
     def validation_step(self, batch: Batch) -> None:
@@ -72,19 +76,19 @@ class Training(lightning.LightningModule):
             for part in ("train", "val")
             for measure in ("loss", "accuracy")
         }
-        epoch = len(self.history) + 1
-        self.history.append(
-            {"epoch": epoch, **row, "images": self.totals["train"], "seconds": self.train_seconds}
-        )
-        if not self.best_weights or row["val_loss"] < self.history[self.best_epoch - 1]["val_loss"]:
-            self.best_epoch = epoch
+        epoch = round(self.global_step / self.batches.per_epoch, 3)
+        row = {"epoch": epoch, **row, "images": self.totals["train"], "seconds": self.train_seconds}
+        self.history.append(row | {"lr": self.rate, "weight_norm": self.watch.look()})
+        if not self.best or row["val_loss"] < self.best["val_loss"]:
+            self.best = row
             self.best_weights = {name: value.clone() for name, value in self.network.state_dict().items()}
-        self.batches.epoch = epoch
-        self.bar.update(self.bar_task, description=f"Epoch {epoch}, validation {row['val_accuracy']:.1%}")
+        if self.plateau:
+            self.plateau.step(row["val_loss"])
+        self.bar.update(self.bar_task, description=f"Epoch {epoch:g}, validation {row['val_accuracy']:.1%}")
 
     def _scored_loss(self, batch: Batch, part: str) -> Tensor:
-        images, labels = batch
-        logits = self.network(network_input(images))
+        inputs, labels = batch
+        logits = self.network(inputs)
         loss: Tensor = self.loss(logits, labels)
         self.totals[part] += len(labels)
         self.totals[f"{part}_loss"] += loss.detach() * len(labels)

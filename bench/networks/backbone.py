@@ -1,13 +1,15 @@
-"""Any of timm's classifiers, with the input normalisation that its weights expect."""
+"""Any of timm's networks, with its own head or a new one, trained whole or in its last layers."""
 
-from typing import Any
+from typing import Any, Self
 
 import timm
 import torch
 from torch import Tensor, nn
 
 from bench.errors import UserError, did_you_mean
-from bench.networks.settings import BackboneSettings
+from bench.networks.frozen import freeze, is_frozen
+from bench.networks.settings import BackboneSettings, HeadSettings
+from bench.networks.trunk import classifier_head
 
 
 class Backbone(nn.Module):
@@ -16,28 +18,59 @@ class Backbone(nn.Module):
 
     def __init__(self, num_classes: int, image_size: int, **arguments: Any) -> None:
         super().__init__()
-        self.model = _create(BackboneSettings(**arguments), num_classes, image_size)
+        self.settings = settings = BackboneSettings(**arguments)
+        self.model = _create(settings, num_classes, image_size)
         expected = timm.data.resolve_model_data_config(self.model)
         for statistic in ("mean", "std"):
             self.register_buffer(statistic, torch.tensor(expected[statistic]).view(1, 3, 1, 1))
+        self.head = settings.head and _head(
+            settings.head, self.model.feature_info.channels()[-1], num_classes
+        )
+        if settings.trained_layers is not None:
+            freeze(self.model, settings.trained_layers, self.head or self.model.get_classifier())
+        self.train()
 
     def forward(self, images: Tensor) -> Tensor:
         """(B, 3, S, S) in 0..1 → (B, classes)."""
-        logits: Tensor = self.model((images - self.mean) / self.std)
+        output = self.model(self.scaled(images))
+        logits: Tensor = self.head(output[-1].mean(dim=(2, 3))) if self.head else output
         return logits
 
+    def scaled(self, images: Tensor) -> Tensor:
+        """Steps 2 and 3 of the dance paper, or the normalisation that the weights were trained with."""
+        if self.settings.truncate_at is not None:
+            images = images.clamp(max=self.settings.truncate_at / 255)  # its equation 1
+        if self.settings.scaling == "weights":
+            return (images - self.mean) / self.std
+        if self.settings.scaling == "min_max":
+            images = images - images.amin(dim=(1, 2, 3), keepdim=True)
+            images = images / images.amax(dim=(1, 2, 3), keepdim=True).clamp(min=1 / 255)
+        return images * 2 - 1
 
-def _create(settings: BackboneSettings, num_classes: int, image_size: int) -> nn.Module:
+    def train(self, mode: bool = True) -> Self:
+        """A frozen batch norm keeps its statistics too."""
+        super().train(mode)
+        for module in filter(is_frozen, self.modules()):
+            module.eval()
+        return self
+
+
+def _head(settings: HeadSettings, channels: int, num_classes: int) -> nn.Module:
+    dropout = nn.Dropout(settings.dropout)
+    return nn.Sequential(dropout, classifier_head(channels, settings.units, settings.dropout, num_classes))
+
+
+def _create(settings: BackboneSettings, num_classes: int, image_size: int) -> Any:
     name = settings.name
     known = {*timm.list_models(), *timm.list_models(include_tags=True), *timm.list_pretrained()}
     if name not in known:
         raise UserError(f"timm has no model '{name}'. {did_you_mean(name, known)}")
     published = timm.get_pretrained_cfg(name)
-    size: dict[str, Any] = {"img_size": image_size} if published and published.fixed_input_size else {}
+    options: dict[str, Any] = {"features_only": True} if settings.head else {"num_classes": num_classes}
+    if published and published.fixed_input_size:
+        options["img_size"] = image_size
     try:
-        model: nn.Module = timm.create_model(
-            name, pretrained=settings.pretrained, num_classes=num_classes, **size
-        )
+        return timm.create_model(name, pretrained=settings.pretrained, **options)
     except Exception as error:  # the hub's errors share no narrower base
         if not settings.pretrained:
             raise
@@ -46,4 +79,3 @@ def _create(settings: BackboneSettings, num_classes: int, image_size: int) -> nn
             "They come from huggingface.co on first use.\n"
             "To train from scratch, add model.network.pretrained=false."
         ) from error
-    return model

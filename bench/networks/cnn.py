@@ -4,6 +4,7 @@ from typing import Any
 
 from torch import nn
 
+from bench.networks.initialisation import initialise
 from bench.networks.settings import CnnSettings
 from bench.networks.trunk import Trunk, classifier_head
 
@@ -18,3 +19,4 @@ class Cnn(nn.Sequential):
             nn.ReLU(),
             classifier_head(settings.hidden, settings.head, settings.dropout, num_classes),
         )
+        initialise(self, settings.init)

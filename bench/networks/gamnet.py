@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from bench.networks.initialisation import initialise
 from bench.networks.settings import GamNetSettings, GamSettings
 from bench.networks.trunk import Trunk, classifier_head
 
@@ -22,7 +23,9 @@ class GestureAnalysisModule(nn.Module):
     def forward(self, x: Tensor, d: Tensor, e: Tensor) -> Tensor:
         """Equation 23: (B, N)."""
         gam3 = self.gam3(x, d)
-        return self.gam1(x, d) + self.gam2(x, d) + gam3 + self.gam4(self.noisy(gam3)) + self.gam5(e)
+        terms = self.gam1(x, d), self.gam2(x, d), gam3, self.gam4(self.noisy(gam3)), self.gam5(e)
+        kept = (term for number, term in enumerate(terms, 1) if number not in self.settings.without)
+        return sum(kept, torch.zeros_like(x))
 
     def gam1(self, x: Tensor, d: Tensor) -> Tensor:
         """Equations 15 and 16."""
@@ -73,6 +76,7 @@ class GamNet(nn.Module):
         )
         self.gam = GestureAnalysisModule(settings.gam)
         self.head = classifier_head(settings.width, settings.head, settings.dropout, num_classes)
+        initialise(self, settings.init)
 
     def forward(self, images: Tensor) -> Tensor:
         """(B, 3, S, S) → (B, classes)."""

@@ -2,11 +2,16 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from bench.settings import Settings
 
 Width = Annotated[int, Field(ge=1, le=8192)]
+Initialisation = Literal["torch", "glorot_uniform", "he_normal", "orthogonal"]
+GamTerms = Annotated[
+    tuple[Annotated[int, Field(ge=1, le=5)], ...],
+    BeforeValidator(lambda terms: (terms,) if isinstance(terms, int) else terms),
+]
 
 
 class CnnSettings(Settings):
@@ -15,6 +20,7 @@ class CnnSettings(Settings):
     """Units of the first dense layer; in GAMNet, of each branch's."""
     head: Width
     dropout: float = Field(ge=0, le=0.95)
+    init: Initialisation = "torch"
 
     def smallest_image(self) -> int:
         """Each stage trims two pixels, then halves."""
@@ -37,6 +43,8 @@ class GamSettings(Settings):
     delta: float
     sigma: float = Field(ge=0)
     theta: float
+    without: GamTerms = Field(default=(), max_length=4)
+    """The terms that equation 23 leaves out."""
 
 
 class GamNetSettings(CnnSettings):
@@ -45,6 +53,20 @@ class GamNetSettings(CnnSettings):
     gam: GamSettings
 
 
+class HeadSettings(Settings):
+    """The dance paper's head: global average pooling, dropout, a dense layer, dropout, the classes."""
+
+    units: Width
+    dropout: float = Field(ge=0, le=0.95)
+
+
 class BackboneSettings(Settings):
     name: str = Field(pattern=r"^[\w.-]+$")
     pretrained: bool
+    head: HeadSettings | None = None
+    """`None` keeps the network's own."""
+    trained_layers: int | None = Field(default=None, ge=0)
+    """Counted back from the head, among the layers that hold weights. `None` is all, and 0 a linear probe."""
+    truncate_at: int | None = Field(default=None, ge=1, le=255)
+    scaling: Literal["weights", "fixed", "min_max"] = "weights"
+    """As the weights expect; or to −1..1, from 0..255 or from each image's own range."""

@@ -1,6 +1,7 @@
 """The numbers that a paper published, from tasks/<task>/claims.yaml."""
 
 import yaml
+from pydantic import Field
 
 from bench.locations import shipped
 from bench.settings import Settings
@@ -21,14 +22,18 @@ class Claim(Settings):
     name: str
     models: tuple[str, ...]
     """Our models that implement it."""
-    run: str
-    """The overrides that run it."""
-    train_accuracy: float
-    val_accuracy: float
+    experiment: str
+    """The config that runs it as the paper did."""
+    train_accuracy: float | None = None
+    val_accuracy: float | None = None
     test_accuracy: float | None = None
     precision: float
     recall: float
     f1: float
+    weighted: tuple[float, float, float] | None = None
+    """Precision, recall and F1 weighted by support, where the paper gives those too."""
+    per_class: dict[str, tuple[float, float, float, int]] = Field(default_factory=dict)
+    """Precision, recall, F1 and support."""
 
 
 class Claims(Settings):

@@ -1,34 +1,24 @@
-"""The report's contents as plain tables, which the HTML and the Markdown page both show."""
+"""The report's contents: for each task, the paper's numbers, and the runs that rank together."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 
 from bench.experiment.record import Record
-from bench.report.claims import Claim, Claims, Paper
+from bench.report.beside import beside_the_paper
+from bench.report.cells import (
+    HEADLINES,
+    MISSING,
+    Row,
+    Table,
+    command_text,
+    data_text,
+    recipe_text,
+    score_cells,
+    split_text,
+)
+from bench.report.claims import Claims, Paper
 from bench.report.entries import Entry
-
-MISSING = "–"
-MACRO = ("precision", "recall", "f1")
-HEADLINES = {"accuracy": "Accuracy", "iou": "IoU"}
-
-
-@dataclass(frozen=True)
-class Row:
-    cells: list[str]
-    published: bool = False
-    command: str = ""
-    bar: tuple[float, float, float] | None = None
-    """Low, score and high, to draw."""
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    notes: list[str]
-    headings: list[str]
-    rows: list[Row]
-    synthetic: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,102 +34,60 @@ def sections(entries: Sequence[Entry], claims: dict[str, Claims]) -> list[Sectio
         own = [entry for entry in entries if entry.record.task == task]
         section = Section(task, claims[task].paper if task in claims else None)
         if task in claims:
-            section.tables.append(_beside_the_paper(task, claims[task], own))
+            section.tables.extend(beside_the_paper(claims[task], own))
         boards: dict[tuple[bool, str, str, str], list[Entry]] = {}
-        for entry in own:
+        for entry in sorted(own, key=lambda entry: (-entry.mean("test"), entry.record.id)):
             data = entry.record.data
-            boards.setdefault((data.synthetic, data.name, data.digest, entry.record.split.digest), []).append(
-                entry
-            )
-        section.tables.extend(_leaderboard(boards[key]) for key in sorted(boards))
+            key = (data.synthetic, data.name, data.digest, entry.record.split.digest)
+            boards.setdefault(key, []).append(entry)
+        for key in sorted(boards):
+            section.tables.append(_leaderboard(boards[key]))
+            if tried := [entry for entry in boards[key] if entry.record.robustness]:
+                section.tables.append(_robustness(tried))
         found.append(section)
-    return found
+    # What has been run comes first.
+    return sorted(found, key=lambda section: all(entry.record.task != section.task for entry in entries))
 
 
-def interval_text(interval: tuple[float, float]) -> str:
-    return f"{interval[0] * 100:.1f}–{interval[1]:.1%}"
-
-
-def data_text(record: Record) -> str:
-    return f"{record.data.name} (synthetic)" if record.data.synthetic else record.data.name
-
-
-def split_text(record: Record) -> str:
-    return f"{record.split.samples['test']} test samples in {record.split.groups['test']} groups"
-
-
-def _beside_the_paper(task: str, claims: Claims, entries: Sequence[Entry]) -> Table:
-    real = [entry for entry in entries if not entry.record.data.synthetic and not entry.outdated]
-    rows = []
-    for claim in claims.rows:
-        rows.append(_published_row(claim))
-        for model in claim.models:
-            if candidates := [entry for entry in real if entry.record.model == model]:
-                rows.append(_our_row(max(candidates, key=lambda entry: entry.mean("val"))))
-        if rows[-1].published:
-            rows.append(
-                Row(["ours: not run", *[MISSING] * 7], command=f"python -m bench task={task} {claim.run}")
-            )
-    notes = [
-        f"Not comparable: the published rows are on {claims.paper.data}, and ours are not.",
-        claims.paper.caveat,
-        "Of several recipes for one model, the best on validation data is shown. Our precision, recall and "
-        "F1 are macro means on the test part. Synthetic runs never appear here.",
-    ]
-    headings = ["Model", "Train", "Validation", "Test", "95% interval", "Precision", "Recall", "F1"]
-    return Table(f"Ours beside the paper's {claims.paper.table}", notes, headings, rows)
-
-
-def _published_row(claim: Claim) -> Row:
-    accuracies = (claim.train_accuracy, claim.val_accuracy, claim.test_accuracy)
-    cells = [MISSING if accuracy is None else f"{accuracy:.2%}" for accuracy in accuracies]
-    return Row(
-        [f"{claim.name}, published", *cells, MISSING, *(f"{getattr(claim, name):.3f}" for name in MACRO)],
-        True,
-    )
-
-
-def _our_row(entry: Entry) -> Row:
-    record = entry.record
-    seeds = f"{len(entry.runs)} seed{'s' if len(entry.runs) > 1 else ''}"
-    setting = ", ".join(filter(None, [record.data.name, record.protocol, record.budget, seeds]))
-    accuracies = [f"{entry.mean(part):.1%}" for part in ("train", "val")]
-    return Row([f"ours: {record.model} ({setting})", *accuracies, *_test_cells(entry)])
+def robustness_cells(records: Sequence[Record]) -> dict[str, str]:
+    """For each change, the mean accuracy over its levels and over the runs."""
+    return {
+        change.capitalize(): f"{fmean(fmean(record.robustness[change]) for record in records):.1%}"
+        for change in records[0].robustness
+    }
 
 
 def _leaderboard(entries: Sequence[Entry]) -> Table:
     first = entries[0].record
     rows = []
-    for entry in sorted(entries, key=lambda entry: (-entry.mean("test"), entry.record.id)):
-        record = entry.record
-        recipe = ", ".join(filter(None, [record.augmentation, record.optimizer, record.budget]))
-        name = f"{record.model} ({recipe}){', older code' if entry.outdated else ''}"
-        parameters = record.fits[0].parameters
+    for entry in entries:
+        parameters = entry.record.fits[0].parameters
         cost = [f"{parameters / 1e6:.2f} M" if parameters else MISSING, f"{entry.fit_seconds:.0f} s"]
+        cells = [recipe_text(entry), *score_cells(entry), str(len(entry.runs)), *cost]
         bar = (entry.interval[0], entry.mean("test"), entry.interval[1])
-        rows.append(
-            Row([name, *_test_cells(entry), str(len(entry.runs)), *cost], command=_command(entry), bar=bar)
-        )
+        rows.append(Row(cells, command=command_text(entry), bar=bar))
     notes = [f"{split_text(first)}. Intervals cover the choice of groups and, given several, of seeds."]
     if first.data.synthetic:
         notes.insert(0, "Synthetic data: these scores say nothing about real photos.")
     if first.data.credit:
         notes.append(f"Data: {first.data.credit}")
     scores = [HEADLINES[first.headline], "95% interval", "Precision", "Recall", "F1"]
-    title = f"All runs on {data_text(first)}, protocol {first.protocol}, split {first.split.digest[:6]}"
+    headings = ["Model", *scores, "Seeds", "Parameters", "Training"]
+    return Table(f"All runs {_where(first)}", notes, headings, rows, first.data.synthetic)
+
+
+def _robustness(entries: Sequence[Entry]) -> Table:
+    first = entries[0].record
+    cells = [robustness_cells([run.record for run in entry.runs]) for entry in entries]
+    rows = [
+        Row([recipe_text(entry), *own.values(), str(len(entry.runs))], command=command_text(entry))
+        for entry, own in zip(entries, cells, strict=True)
+    ]
+    note = "Accuracy on changed test photos: the mean over three levels of each change, and over seeds."
     return Table(
-        title, notes, ["Model", *scores, "Seeds", "Parameters", "Training"], rows, first.data.synthetic
+        f"Robustness {_where(first)}", [note], ["Model", *cells[0], "Seeds"], rows, first.data.synthetic
     )
 
 
-def _test_cells(entry: Entry) -> list[str]:
-    macro = [f"{entry.mean('test', name):.3f}" for name in MACRO]
-    return [f"{entry.mean('test'):.1%}", interval_text(entry.interval), *macro]
-
-
-def _command(entry: Entry) -> str:
-    if len(entry.runs) == 1:
-        return entry.record.command
-    words = [word for word in shlex.split(entry.record.command) if not word.startswith("seed=")]
-    seeds = ",".join(str(run.record.seed) for run in entry.runs)
-    return shlex.join([*words[:3], "-m", *words[3:], f"seed={seeds}"])
+def _where(record: Record) -> str:
+    return f"on {data_text(record)}, protocol {record.protocol}, split {record.split.digest[:6]}"

@@ -22,6 +22,7 @@ class Race:
     ours: Outcome
     usual: Outcome
     speedup: float
+    workers: int
     probed_rates: dict[int, float]
     """The peer's images a second for each worker count that was tried."""
 
@@ -32,16 +33,18 @@ def whole_process(overrides: Sequence[str], worker_counts: Sequence[int]) -> Rac
     sizes = job.config.model.budgets[job.config.budget]
     epochs = sizes.epochs or (sizes.images_seen or 0) // len(job.data.folds[0].parts["train"])
     epochs = max(PROBE_EPOCHS, epochs)
-    ours, usual, rates = _race(overrides, sizes.image_size, epochs, worker_counts, resize_first=False)
-    name = f"Whole process, {sizes.image_size} px, {epochs} epochs"
-    return Race(name, ours, usual, usual.seconds / ours.seconds, rates)
+    ours, usual, workers, rates = _race(
+        overrides, sizes.image_size, epochs, worker_counts, resize_first=False
+    )
+    name = f"Whole process, {sizes.image_size} px, {epochs} epochs, seed {job.config.seed}"
+    return Race(name, ours, usual, usual.seconds / ours.seconds, workers, rates)
 
 
 def steady_state(overrides: Sequence[str], worker_counts: Sequence[int], size: int) -> Race:
     """Training alone, where the peer reads files that are already at the right size."""
-    ours, usual, rates = _race(overrides, size, STEADY_EPOCHS, worker_counts, resize_first=True)
+    ours, usual, workers, rates = _race(overrides, size, STEADY_EPOCHS, worker_counts, resize_first=True)
     speedup = ours.images_per_second / usual.images_per_second
-    return Race(f"Steady training, {size} px", ours, usual, speedup, rates)
+    return Race(f"Steady training, {size} px", ours, usual, speedup, workers, rates)
 
 
 def usual_worker_counts() -> list[int]:
@@ -51,7 +54,7 @@ def usual_worker_counts() -> list[int]:
 
 def _race(
     overrides: Sequence[str], size: int, epochs: int, worker_counts: Sequence[int], resize_first: bool
-) -> tuple[Outcome, Outcome, dict[int, float]]:
+) -> tuple[Outcome, Outcome, int, dict[int, float]]:
     def sized(epochs: int) -> Job:
         sizes = {"image_size": size, "epochs": epochs, "images_seen": "null"}
         budget = _job(overrides).config.budget
@@ -66,7 +69,7 @@ def _race(
         best = max(rates, key=rates.__getitem__, default=worker_counts[0])
         error_console.print(f"{size} px: timing the usual way with {best} workers, then ours", style="dim")
         usual = run_usual(job, photos, best)
-    return run_ours(job.overrides), usual, rates
+    return run_ours(job.overrides), usual, best, rates
 
 
 def _job(overrides: Sequence[str]) -> Job:

@@ -1,7 +1,8 @@
 """The peer: a run's network, sizes, augmentation and optimizer, trained the usual way.
 
 That is ImageFolder, torchvision transforms, a DataLoader and Lightning's defaults. It takes our network
-class as it is, so it shares the network's own savings. Run as `python -m bench.speed.usual TRIAL.json`.
+class as it is, so it shares the network's own savings, and its frozen layers get no gradients.
+Run as `python -m bench.speed.usual TRIAL.json`.
 """
 
 import json
@@ -31,6 +32,9 @@ class Classifier(lightning.LightningModule):
     def configure_optimizers(self) -> Any:
         settings = self.trial["optimizer"]
         optimizer = torch.optim.Adam(self.parameters(), settings["lr"])
+        if settings["plateau"]:
+            plateau = torch.optim.lr_scheduler.ReduceLROnPlateau(optimizer, **settings["plateau"])
+            return {"optimizer": optimizer, "lr_scheduler": plateau, "monitor": "val_loss"}
         steps = int(self.trainer.estimated_stepping_batches)
         schedule = torch.optim.lr_scheduler.OneCycleLR(
             optimizer, settings["lr"], total_steps=steps, pct_start=settings["warmup"], cycle_momentum=False
@@ -55,18 +59,27 @@ class Classifier(lightning.LightningModule):
         self.log("accuracy", (self.network(batch[0]).argmax(dim=1) == batch[1]).float().mean())
 
 
+def augmentations(policy: dict[str, Any]) -> list[Any]:
+    bilinear = transforms.InterpolationMode.BILINEAR
+    if policy["name"] == "flip_rotate":
+        return [
+            transforms.RandomHorizontalFlip(),
+            transforms.RandomRotation(policy["geometry"]["rotation"], bilinear),
+        ]
+    shift, scale = (policy["shift"], policy["shift"]), (1 - policy["scale"], 1 + policy["scale"])
+    return [
+        transforms.RandomAffine(policy["rotation"], shift, scale, interpolation=bilinear),
+        transforms.ColorJitter(policy["brightness"], policy["contrast"]),
+    ]
+
+
 def main(trial: dict[str, Any]) -> None:
     lightning.seed_everything(trial["seed"])
-    light, size, workers = trial["augmentation"], trial["sizes"]["image_size"], trial["workers"]
-    augment = [
-        transforms.RandomAffine(
-            light["rotation"],
-            (light["shift"], light["shift"]),
-            (1 - light["scale"], 1 + light["scale"]),
-            interpolation=transforms.InterpolationMode.BILINEAR,
-        ),
-        transforms.ColorJitter(light["brightness"], light["contrast"]),
-    ]
+    augment, size, workers = (
+        augmentations(trial["augmentation"]),
+        trial["sizes"]["image_size"],
+        trial["workers"],
+    )
 
     def loader(part: str) -> DataLoader[Any]:
         train = part == "train"

@@ -2,6 +2,7 @@ name: kokul-mudras
 description: 1,150 photos of ten mudras by 115 performers.
 credit: Kokul Thanikasalam, 2024, github.com/Kokul1984/Dance, GPL-3.0.
 fits: [image]
+tasks: [mudra]
 _target_: bench.data.kokul.KokulMudras
 download:
   folder: kokul-mudras

@@ -10,3 +10,4 @@ network:
   hidden: 128
   head: 128
   dropout: 0
+  init: torch

@@ -18,3 +18,4 @@ network:
     delta: 1
     sigma: 0.1
     theta: 1
+    without: []

@@ -10,6 +10,11 @@ network:
   _target_: bench.networks.backbone.Backbone
   name: ${model.name}
   pretrained: true
+  head: null
+  trained_layers: null
+  truncate_at: null
+  scaling: weights
 budgets:
-  smoke: {images_seen: 128}
-  quick: {image_size: 96, images_seen: 8000}
+  smoke: {images_seen: 128, frozen_views: 2}
+  quick: {image_size: 96, images_seen: 8000, validate_every: 1000, frozen_views: 4}
+  paper: {frozen_views: null}

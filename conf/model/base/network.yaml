@@ -5,11 +5,11 @@ defaults:
   - override /optimizer@_global_.optimizer: adam
 
 fits: [image]
-uses: [augmentation, optimizer, budget]
+uses: [preprocess, augmentation, optimizer, budget]
 _target_: bench.methods.network.NetworkMethod
 adam_lr: 3e-3
 label_smoothing: 0.1
 budgets:
-  smoke: {image_size: 32, batch_size: 32, images_seen: 640, epochs: null}
-  quick: {image_size: 64, batch_size: 32, images_seen: 32000, epochs: null}
-  paper: {image_size: 224, batch_size: 32, images_seen: null, epochs: 100}
+  smoke: {image_size: 32, batch_size: 32, images_seen: 640, epochs: null, validate_every: null}
+  quick: {image_size: 64, batch_size: 32, images_seen: 32000, epochs: null, validate_every: 4000}
+  paper: {image_size: 224, batch_size: 32, images_seen: null, epochs: 100, validate_every: null}

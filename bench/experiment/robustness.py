@@ -1,0 +1,90 @@
+"""Score a fitted method on test photos under changes that no augmentation trains on."""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bench.augment.corruptions import CHANGES, LEVELS, corrupt
+from bench.code_digest import code_digest
+from bench.data.cache import Rows, cached_rows, evenly_spaced
+from bench.data.dataset import Dataset, Source
+from bench.data.images import resized
+from bench.data.inputs import Inputs
+from bench.data.protocols import Fold
+from bench.digest import value_digest
+from bench.experiment.folds import predicted_rows
+from bench.methods.base import Method
+
+ROBUSTNESS_FILE = "robustness.csv"
+PHOTO_SIZE = 224
+"""Photos are changed at one size, and then resized, so that every model meets the same pictures."""
+MOST_PHOTOS = 1000
+UNCHANGED = ("none", 0)
+
+
+@dataclass(frozen=True)
+class Trial:
+    id: str
+    label: str
+    prediction: str
+    group: str
+    fold: int
+    change: str
+    level: int
+
+
+@dataclass(frozen=True)
+class ChangedPhotos:
+    whole: Source
+    photos: Rows
+    indices: NDArray[np.int64]
+    change: str
+    level: int
+
+    @property
+    def digest(self) -> str:
+        code = code_digest([type(self.whole).__module__])
+        return value_digest([self.whole.digest, code, self.indices.tolist(), self.change, self.level])
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+    def read(self, index: int, size: int | None) -> NDArray[np.uint8]:
+        photo = self.photos[self.indices[index]]
+        if self.level:
+            rng = np.random.default_rng([self.indices[index], CHANGES.index(self.change)])
+            photo = corrupt(photo, self.change, self.level, rng)
+        return resized(photo, size)
+
+
+def robustness_trials(method: Method, dataset: Dataset, fold: Fold) -> list[Trial]:
+    indices = fold.parts["test"][evenly_spaced(len(fold.parts["test"]), MOST_PHOTOS)]
+    photos, trials = cached_rows(dataset.inputs, PHOTO_SIZE), []
+    for change, level in [UNCHANGED, *product(CHANGES, LEVELS)]:
+        source = ChangedPhotos(dataset.inputs, photos, indices, change, level)
+        rows = predicted_rows(method, dataset, fold, indices, Inputs(source, np.arange(len(indices))))
+        trials += [
+            Trial(row.id, row.label, row.prediction, row.group, row.fold, change, level) for row in rows
+        ]
+    return trials
+
+
+def accuracy_by_change(trials: Sequence[Trial]) -> dict[str, list[float]]:
+    """For each change, the accuracy at each level in turn."""
+    hits: dict[str, dict[int, list[bool]]] = {}
+    for trial in trials:
+        hits.setdefault(trial.change, {}).setdefault(trial.level, []).append(trial.label == trial.prediction)
+    return {change: [fmean(level) for level in levels.values()] for change, levels in hits.items()}
+
+
+def write_trials(trials: Sequence[Trial], folder: Path) -> None:
+    with (folder / ROBUSTNESS_FILE).open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, list(vars(trials[0])), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(map(vars, trials))

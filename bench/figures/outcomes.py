@@ -1,0 +1,89 @@
+"""Figures of what a method was shown, and how it did."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+from numpy.typing import NDArray
+
+from bench.evaluation.predictions import Prediction
+from bench.experiment.record import FitRecord
+
+SHEET_COLUMNS = 8
+MOST_CLASSES_NAMED = 60
+
+
+def contact_sheet(pictures: NDArray[np.uint8], labels: NDArray[np.str_]) -> Figure:
+    rows = math.ceil(len(pictures) / SHEET_COLUMNS)
+    figure = Figure((1.25 * SHEET_COLUMNS, 1.45 * rows + 0.35))
+    axes = figure.add_axes((0, 0, 1, 1 - 0.35 / figure.get_figheight()), frame_on=False, xticks=[], yticks=[])
+    for number, (picture, label) in enumerate(zip(pictures, labels, strict=False)):
+        top, left = 1.16 * (number // SHEET_COLUMNS), number % SHEET_COLUMNS
+        axes.imshow(picture, extent=(left + 0.02, left + 0.98, top + 0.96, top), interpolation="nearest")
+        axes.text(left + 0.5, top + 1.06, label[:20], ha="center", va="center", size=8)
+    axes.set(xlim=(0, SHEET_COLUMNS), ylim=(1.16 * rows, 0))
+    figure.suptitle("What the model trained on", y=1 - 0.1 / figure.get_figheight())
+    return figure
+
+
+def curves(fits: Sequence[FitRecord]) -> Figure:
+    """One pair of lines for each fold."""
+    figure = Figure((9, 3.4), layout="tight")
+    for axes, measure in zip(figure.subplots(1, 2), ("accuracy", "loss"), strict=True):
+        for fit in fits:
+            epochs = [row["epoch"] for row in fit.history]
+            for part, name, colour in (("train", "training", "C0"), ("val", "validation", "C1")):
+                values = [row.get(f"{part}_{measure}", math.nan) for row in fit.history]
+                axes.plot(epochs, values, ".-", color=colour, ms=4, label=name if fit is fits[0] else None)
+            if "chosen_epoch" in fit.details:
+                label = "weights kept" if fit is fits[0] else None
+                axes.axvline(fit.details["chosen_epoch"], color="grey", ls=":", label=label)
+        axes.set(xlabel="Epoch", title=measure.capitalize())
+    figure.axes[0].yaxis.set_major_formatter(PercentFormatter(1))
+    figure.axes[0].legend()
+    return figure
+
+
+def confusion_counts(rows: Sequence[Prediction], classes: Sequence[str]) -> NDArray[np.int64]:
+    """(true class, predicted class)."""
+    number_of = {name: number for number, name in enumerate(classes)}
+    counts = np.zeros((len(classes), len(classes)), np.int64)
+    np.add.at(
+        counts, ([number_of[row.label] for row in rows], [number_of[row.prediction] for row in rows]), 1
+    )
+    return counts
+
+
+def confusion(rows: Sequence[Prediction], classes: Sequence[str]) -> Figure:
+    counts = confusion_counts(rows, classes)
+    shares = counts / counts.sum(axis=1, keepdims=True).clip(min=1)
+    side = min(14, 3 + 0.3 * len(classes))
+    figure = Figure((side, side), layout="tight")
+    axes = figure.subplots()
+    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    axes.set(xlabel="Predicted", ylabel="True", title=f"{len(rows):,} test samples")
+    if len(classes) <= MOST_CLASSES_NAMED:
+        names = [name[:24] for name in classes]
+        slant = 45 if max(map(len, names)) > 2 else 0
+        axes.set_xticks(range(len(classes)), names, rotation=slant, rotation_mode="xtick")
+        axes.set_yticks(range(len(classes)), names)
+        for true, predicted in np.argwhere(counts):
+            colour = "white" if shares[true, predicted] > 0.6 else "black"
+            axes.text(
+                predicted, true, str(counts[true, predicted]), ha="center", va="center", c=colour, size=8
+            )
+    return figure
+
+
+def robustness(accuracies: dict[str, list[float]]) -> Figure:
+    figure = Figure((6, 3.8), layout="tight")
+    axes = figure.subplots()
+    for change, levels in accuracies.items():
+        if change != "none":
+            axes.plot([*accuracies["none"], *levels], ".-", label=change)
+    axes.set(xlabel="Level of the change", xticks=range(len(levels) + 1), ylim=(0, 1), title="Test accuracy")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return figure

@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - base/dance
+  - override /model: dance_resnet50

@@ -1,0 +1,2 @@
+name: localise
+_target_: bench.data.preprocess.Localise
