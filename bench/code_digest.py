@@ -17,12 +17,16 @@ NUMERICAL_LIBRARIES = (
     "lightning",
     "numpy",
     "opencv-python-headless",
+    "optuna",
     "pillow",
+    "scikit-learn",
     "scipy",
     "timm",
     "torch",
     "torchmetrics",
     "torchvision",
+    "xgboost",
+    "xgboost-cpu",
 )
 
 

@@ -8,6 +8,10 @@ class UserError(Exception):
     """Its message names the cause and the fix."""
 
 
+class DivergedError(UserError):
+    """Training gave numbers that are not finite. A search goes on without that candidate."""
+
+
 def did_you_mean(word: str, valid: Iterable[str]) -> str:
     """A sentence that names the valid word nearest to `word`, or nothing if there are none."""
     by_lower_case = {option.lower(): option for option in valid}

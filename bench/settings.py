@@ -22,12 +22,23 @@ OWN_SCHEMAS = (
     "bench.data.protocols.Shuffled",
     "bench.data.protocols.Strict",
     "bench.data.rendered.Rendered",
+    "bench.data.signs.SignDigits",
+    "bench.data.signs.SignGestures",
+    "bench.methods.classifiers.LogisticRegression",
+    "bench.methods.classifiers.Neighbours",
+    "bench.methods.classifiers.RandomForest",
+    "bench.methods.classifiers.XGBoost",
 )
 SCHEMAS = {
     **{target: target for target in OWN_SCHEMAS},
+    "bench.methods.extractors.Learnt": "bench.methods.settings.NetworkSettings",
+    "bench.methods.extractors.Pixels": "bench.methods.settings.PixelSettings",
+    "bench.methods.extractors.Pretrained": "bench.methods.settings.PretrainedSettings",
+    "bench.methods.features.FeatureMethod": "bench.methods.settings.FeatureSettings",
     "bench.methods.network.NetworkMethod": "bench.methods.settings.NetworkSettings",
     "bench.networks.backbone.Backbone": "bench.networks.settings.BackboneSettings",
     "bench.networks.cnn.Cnn": "bench.networks.settings.CnnSettings",
+    "bench.networks.cnn1d.Cnn1d": "bench.networks.settings.Cnn1dSettings",
     "bench.networks.gamnet.GamNet": "bench.networks.settings.GamNetSettings",
 }
 """Each `_target_` of ours, with the class that checks its settings. A stored model may name only these."""

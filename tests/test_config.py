@@ -41,6 +41,13 @@ from bench.experiment.plan import Planner
         ("-m model=glob(nothing*)", "empty"),
         ("lsit", "Did you mean 'list'?"),
         ("task.kind=clip", "model=gamnet does not fit task=mudra"),
+        ("search=lion_swarm search.trials=3", "Set search.trials above 4"),
+        ("search=tpe model.space.lr.key=optimizer.rate", "which has no 'rate'"),
+        ("search=tpe model.space.lr.key=model.adam_lr", "changes nothing that this run uses"),
+        ("search=tpe model.space.lr.low=0", "A log range needs a low above 0"),
+        ("search=tpe model.space.lr.high=99", "The nearest valid value is 10"),
+        ("search=tpe optimizer.lr=0.1 optimizer.weight_decay=0", "nothing to tune"),
+        ("model=knn model.classifier.k=0", "The nearest valid value is 1"),
         ("data=rendered model.network._target_=no_such_module.Net", "no such module"),
     ],
 )

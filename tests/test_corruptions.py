@@ -95,10 +95,10 @@ def test_rotation_is_fixed_in_size_and_goes_either_way():
     assert {angle(seed) for seed in range(8)} == {-40, 40}
 
 
-def test_scale_shrinks_the_picture_onto_the_colour_of_its_border():
+def test_scale_shrinks_the_hand_and_its_arm_still_reaches_the_edge():
     view = corrupted("scale", 3, image=picture((40, 60, 20, 100)))
-    assert skin(view).sum() == pytest.approx(20 * 80 / 4, rel=0.05)
-    assert (view[:, 80:] == WALL).all()
+    rows, columns = np.nonzero(skin(view))
+    assert [rows.min(), rows.max(), columns.min(), columns.max()] == pytest.approx([45, 54, 35, 99], abs=1)
 
 
 @pytest.mark.parametrize(("change", "level"), [("fog", 1), ("blur", 0)])

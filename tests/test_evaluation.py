@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binomtest
 from sklearn.metrics import accuracy_score, jaccard_score, precision_recall_fscore_support
 
-from bench.evaluation.intervals import headline_interval
+from bench.evaluation.intervals import headline_interval, macro_f1_interval
 from bench.evaluation.metrics import metrics, pixel_counts
 from bench.evaluation.predictions import Prediction
 
@@ -22,7 +22,8 @@ def test_class_metrics_agree_with_scikit_learn_and_ignore_absent_classes():
         labels, predicted, labels=list("abcd"), average="macro", zero_division=0
     )
     scores = metrics([Prediction("", *pair, "") for pair in zip(labels, predicted, strict=True)])
-    assert list(scores.values()) == pytest.approx([accuracy_score(labels, predicted), *macro[:3]])
+    yes_or_no = np.mean([accuracy_score(labels == name, predicted == name) for name in "abcde"])
+    assert list(scores.values()) == pytest.approx([accuracy_score(labels, predicted), yes_or_no, *macro[:3]])
 
 
 def test_mask_metrics_agree_with_scikit_learn():
@@ -63,3 +64,15 @@ def test_intervals_cover_the_truth_when_performers_and_seeds_differ(groups, seed
         intervals.append(headline_interval(runs))
     low, high = np.transpose(intervals)
     assert 0.93 <= np.mean((low <= 0.8) & (high >= 0.8)) <= 0.995
+
+
+def test_the_f1_interval_covers_the_truth():
+    rng, covered = np.random.default_rng(0), []
+    for _ in range(150):
+        right = rng.random((60, 4)) < rng.beta(4, 1, (60, 1))  # four balanced classes, so F1 is 0.8 too
+        rows = [
+            Prediction("", str(c), str((c + 1 - hit) % 4), str(g)) for (g, c), hit in np.ndenumerate(right)
+        ]
+        low, high = macro_f1_interval([rows])
+        covered.append(low <= 0.8 <= high)
+    assert 0.9 <= np.mean(covered) <= 0.99

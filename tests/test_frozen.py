@@ -80,6 +80,17 @@ def test_the_two_halves_give_the_whole_networks_scores_and_gradients(name, layer
     assert sum(weight.numel() for weight in prefix.parameters()) > 0
 
 
+@pytest.mark.parametrize("name", ["test_resnet", "test_vit", "swin_s3_tiny_224", "mobilenetv3_small_050"])
+def test_the_pooled_head_fits_any_layout_of_feature_map(name):
+    assert backbone(name, 64, head={"units": 8, "dropout": 0})(torch.rand(2, 3, 64, 64)).shape == (2, 4)
+
+
+def test_a_network_that_cannot_be_cut_trains_all_the_same(bench, monkeypatch):
+    monkeypatch.setattr(Backbone, "scaled", lambda self, images: images if images.sum() > 0 else -images)
+    assert bench(*TRANSFER, "model.network.pretrained=false").status == 0
+    assert "frozen_views" not in read_record(run_folders()[0]).fits[0].details
+
+
 def test_the_heads_dropout_stays_after_the_cut():
     network = backbone(trained_layers=0, head={"units": 8, "dropout": 0.5})
     prefix, suffix = cut(network, torch.zeros(3, 32, 32))

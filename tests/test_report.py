@@ -6,7 +6,10 @@ from conftest import TINY, run_folders, write
 
 from bench.evaluation.predictions import Prediction, write_predictions
 from bench.experiment.record import read_record
+from bench.report.claims import all_claims
+from bench.report.entries import Entry, Run
 from bench.report.pages import markdown_code, markdown_text
+from bench.report.verdicts import verdict
 
 
 @pytest.fixture
@@ -118,3 +121,26 @@ def test_a_users_own_readme_is_not_overwritten(bench, add_run):
     write("README.md", "mine")
     assert bench("report", "--out", ".").status == 1
     assert Path("README.md").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("model", "right", "setting", "expected"),
+    [
+        ("lso_dcnn", 1.0, {}, "accuracy exceeded"),
+        ("lso_dcnn", 0.9, {}, "accuracy reproduced"),
+        ("lso_dcnn", 0.7, {}, "accuracy not reached at smoke"),
+        ("lso_dcnn", 0.7, {"budget": "paper"}, "accuracy fell short"),
+        ("lso_dcnn", 1.0, {"protocol": "strict"}, "not comparable"),
+        ("knn", 0.7, {}, "F1 exceeded"),
+    ],
+)
+def test_verdicts(model, right, setting, expected):
+    record = read_record(Path(__file__).parent / "stored/format-1")
+    record = record.model_copy(update={"protocol": "paper", "budget": "smoke"} | setting)
+    record.data.name = "sl-digits"
+    rows = [Prediction(str(n), "ab"[n % 2], "ab"[(n + (n >= 200 * right)) % 2], str(n)) for n in range(200)]
+    claims = all_claims()["sign_digits"]
+    [claim] = [row for row in claims.rows if model in row.models]
+    found = verdict(claims.paper, claim, Entry((Run(record, rows),), outdated=False))
+    assert found.removesuffix(" (data and split inferred)") == expected
+    assert ("inferred" in found) == (expected != "not comparable")

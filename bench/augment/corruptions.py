@@ -103,10 +103,9 @@ def shrunk(image: Pixels, scale: float, rng: np.random.Generator) -> Pixels:
 
 
 def _moved(image: Pixels, matrix: Matrix) -> Pixels:
-    """Bicubic, on the border's median colour. Training is bilinear, and repeats the border."""
-    colour = np.median(np.concatenate([image[0], image[-1], image[:, 0], image[:, -1]]), axis=0)
+    """Bicubic, where training is bilinear. The border repeats: a plain fill would sever the arm as well."""
     return cv2.warpAffine(
-        image, matrix[:2], image.shape[:2], flags=cv2.INTER_CUBIC, borderValue=colour.tolist()
+        image, matrix[:2], image.shape[:2], flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
     )
 
 

@@ -1,6 +1,7 @@
 """What every data set is: samples, and sources that can read them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, Protocol
 
 from numpy.typing import NDArray
@@ -20,6 +21,8 @@ class Sample:
     supplied_part: Part | None = None
     subset: str = ""
     """A part of the task that is scored apart, such as the action when the label is the person."""
+    in_gap: bool = False
+    """Between two blocks of one video. A protocol that keeps groups apart leaves it out."""
 
 
 class Source(Protocol):
@@ -46,7 +49,7 @@ class Dataset:
     masks: Source | None = None
     synthetic: bool = False
 
-    @property
+    @cached_property
     def classes(self) -> tuple[str, ...]:
         return tuple(sorted({sample.label for sample in self.samples}))
 

@@ -8,13 +8,12 @@ from numpy.typing import NDArray
 from bench.code_digest import code_digest
 from bench.data.cache import cached_items, decoded, in_order
 from bench.data.dataset import Source
-from bench.data.images import resized
+from bench.data.images import grey, resized
 from bench.digest import value_digest
 
 THUMBNAIL = 32
 LEAST_CORRELATION = 0.98
 """At 0.95, different performers' photos of one mudra are joined."""
-LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 BLOCK = 512
 
 
@@ -43,10 +42,10 @@ def _signatures(source: Source) -> NDArray[np.float32]:
     """(N, pixels) grey thumbnails, centred and of unit length, so that a dot product is a correlation."""
     # A JPEG that is decoded straight to this size is off by a fraction of a pixel, which hides some pairs.
     thumbnails = (resized(picture, THUMBNAIL) for picture in decoded(source, 4 * THUMBNAIL))
-    grey = np.stack([(thumbnail @ LUMA).ravel() for thumbnail in thumbnails])
-    grey -= grey.mean(axis=1, keepdims=True)
-    grey /= np.linalg.norm(grey, axis=1, keepdims=True).clip(min=1)
-    return grey
+    values = np.stack([grey(thumbnail).ravel() for thumbnail in thumbnails])
+    values -= values.mean(axis=1, keepdims=True)
+    values /= np.linalg.norm(values, axis=1, keepdims=True).clip(min=1)
+    return values
 
 
 def _similar_pairs(signatures: NDArray[np.float32]) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int64]]]:

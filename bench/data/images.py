@@ -32,6 +32,11 @@ def resized(pixels: NDArray[np.uint8], size: int | None) -> NDArray[np.uint8]:
     return np.asarray(cv2.resize(pixels, (size, size), interpolation=interpolation), np.uint8)
 
 
+def grey(pictures: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """(..., 3) RGB → (...) luma."""
+    return pictures.astype(np.float32) @ np.array([0.299, 0.587, 0.114], np.float32)
+
+
 @dataclass(frozen=True)
 class ImageFiles:
     root: Path

@@ -49,8 +49,9 @@ class Strict(Settings):
     """Each group stays on one side. A single fold keeps the supplied validation and test parts."""
 
     def folds(self, samples: Sequence[Sample], split: SplitSettings) -> list[Fold]:
-        strata = _strata(samples)
-        starts = [_supplied_parts(samples)] if split.folds == 1 else _k_folds(strata, split)
+        usable = [sample for sample in samples if not sample.in_gap]
+        strata = _strata(usable)
+        starts = [_supplied_parts(usable)] if split.folds == 1 else _k_folds(strata, split)
         drawn: dict[Part, float] = {"test": split.test_fraction, "val": split.val_fraction}
         folds = []
         for number, part_of in enumerate(starts):
@@ -63,7 +64,7 @@ class Strict(Settings):
                     f"The data has {len(part_of)} groups (performers, videos or sets of near-duplicates). "
                     "That is too few to train on every class, and keep one each for validation and testing."
                 )
-            sides = np.array([part_of[sample.group] for sample in samples])
+            sides = np.array(["" if sample.in_gap else part_of[sample.group] for sample in samples])
             folds.append(Fold({part: np.flatnonzero(sides == part) for part in PARTS}, number))
         return folds
 

@@ -1,13 +1,15 @@
-"""A 95% interval for accuracy or IoU that takes the performer, not the photo, as the unit of chance."""
+"""95% intervals that take the performer, not the photo, as the unit of chance."""
 
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import betaincinv, stdtrit
 
 from bench.evaluation.predictions import Prediction
 
 TAIL = 0.025
+RESAMPLES = 2000
 
 
 def headline_interval(runs: Sequence[Sequence[Prediction]]) -> tuple[float, float]:
@@ -40,6 +42,28 @@ def headline_interval(runs: Sequence[Sequence[Prediction]]) -> tuple[float, floa
     right, wrong = score * effective, (1 - score) * effective
     low = betaincinv(right, wrong + 1, TAIL) if right else 0.0
     high = betaincinv(right + 1, wrong, 1 - TAIL) if wrong else 1.0
+    return float(low), float(high)
+
+
+def macro_f1_interval(runs: Sequence[Sequence[Prediction]]) -> tuple[float, float]:
+    """A Bayesian bootstrap over groups, and over seeds. No group's weight is zero, so no class drops out."""
+    classes = np.unique([row.label for row in runs[0]])
+    _, group_of = np.unique([row.group for row in runs[0]], return_inverse=True)
+    rng = np.random.default_rng(0)
+    weights = rng.exponential(size=(RESAMPLES, group_of.max() + 1))
+
+    def weighted(is_counted: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """(samples, classes) → (resamples, classes)."""
+        counts = np.zeros((weights.shape[1], len(classes)))
+        np.add.at(counts, group_of, is_counted)
+        return weights @ counts
+
+    by_seed = []
+    for run in runs:
+        true, predicted = np.array([(row.label, row.prediction) for row in run]).T[..., None] == classes
+        by_seed.append((2 * weighted(true & predicted) / (weighted(true) + weighted(predicted))).mean(axis=1))
+    means = (rng.dirichlet(np.ones(len(runs)), RESAMPLES) * np.transpose(by_seed)).sum(axis=1)
+    low, high = np.quantile(means, [TAIL, 1 - TAIL])
     return float(low), float(high)
 
 

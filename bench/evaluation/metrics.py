@@ -23,7 +23,10 @@ def metrics(rows: Sequence[Prediction]) -> dict[str, float]:
         return _mask_metrics(rows)
     classes = per_class_metrics(rows).values()
     macro = {name: float(np.mean([scores[name] for scores in classes])) for name in PER_CLASS}
-    return {"accuracy": sum(row.label == row.prediction for row in rows) / len(rows), **macro}
+    accuracy = sum(row.label == row.prediction for row in rows) / len(rows)
+    # A mistake is wrong in two of the yes-or-no questions: a false negative, and a false positive.
+    questions = len({row.label for row in rows} | {row.prediction for row in rows})
+    return {"accuracy": accuracy, "one_vs_rest_accuracy": 1 - 2 * (1 - accuracy) / questions, **macro}
 
 
 def per_class_metrics(rows: Sequence[Prediction]) -> dict[str, dict[str, float]]:

@@ -66,6 +66,7 @@ class Composer:
     def config(self, overrides: Sequence[str]) -> Config:
         composed = self.hydra_config(overrides)
         with self._explained(overrides):
+            _pin_what_was_set(composed, overrides)
             return Config.model_validate(_plain(composed, resolve=True))
 
     @contextmanager
@@ -94,6 +95,16 @@ class Composer:
         valid = groups | set(mistakes.dotted_keys(tree))
         unknown = [key for key, _ in pairs if key not in valid and not key.startswith(("+", "~", "hydra."))]
         return mistakes.unknown_key(unknown[0], valid) if unknown else None
+
+
+def _pin_what_was_set(composed: DictConfig, overrides: Sequence[str]) -> None:
+    """A search leaves alone a value that the command line gives."""
+    given = {override.partition("=")[0].lstrip("+") for override in overrides}
+    given |= {"optimizer.lr"} if "model.adam_lr" in given else set()
+    space = OmegaConf.select(composed, "model.space")
+    for name in list(space) if isinstance(space, DictConfig) else ():
+        if OmegaConf.select(space, f"{name}.key") in given:
+            space[name] = None
 
 
 def _if_matches(text: object, pattern: str, then: object, otherwise: object) -> object:

@@ -1,5 +1,6 @@
 """The typed config of one run."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -7,6 +8,7 @@ from pydantic import Field, model_validator
 from bench.data.protocols import SplitSettings
 from bench.locations import shipped
 from bench.methods.settings import Device, OptimizerSettings, Precision, Sizes
+from bench.search.settings import Choice, Dimension, SearchSettings, set_values
 from bench.settings import Component, Kind, NamedComponent, Settings
 
 Budget = Literal["smoke", "quick", "paper"]
@@ -36,6 +38,10 @@ class ModelConfig(NamedComponent):
     adam_lr: float | None = None
     """Read by the Adam family's configs."""
     budgets: dict[Budget, Sizes] = Field(default_factory=dict)
+    space: dict[str, Dimension | None] = Field(default_factory=dict)
+    """What a search tunes."""
+    space_root: str | None = None
+    """Read by a space that serves several models."""
 
     @property
     def method(self) -> Component:
@@ -58,7 +64,7 @@ class Config(Settings):
     optimizer: OptimizerSettings
     protocol: NamedComponent
     split: SplitSettings
-    search: Literal["none"]
+    search: SearchSettings | None
     logger: Literal["csv"]
     budget: Budget
     seed: int = Field(ge=0, le=2**32 - 1)
@@ -92,6 +98,30 @@ class Config(Settings):
                 )
         return self
 
+    @model_validator(mode="after")
+    def _the_space_suits_the_model(self) -> Self:
+        if self.search and not self.space:
+            raise ValueError(
+                f"search={self.search.name} has nothing to tune. Give model.space, or search=none."
+            )
+        for name, dimension in self.space.items() if self.search else ():
+            if self.splits_copies and dimension.key.startswith("augmentation."):
+                raise ValueError(f"model.space.{name}: this protocol draws its copies before any search.")
+            first, *others = (self.candidate({name: value}).effective() for value in dimension.extremes)
+            if all(other == first for other in others):
+                raise ValueError(f"model.space.{name}: {dimension.key} changes nothing that this run uses.")
+        return self
+
+    @property
+    def space(self) -> dict[str, Dimension]:
+        return {name: dimension for name, dimension in self.model.space.items() if dimension}
+
+    def candidate(self, values: Mapping[str, Choice]) -> "Config":
+        """This config, with no search, at one point of its space."""
+        tree = self.model_dump(mode="json") | {"search": None}
+        set_values(tree, {self.space[name].key: value for name, value in values.items()})
+        return Config.model_validate(tree)
+
     @property
     def splits_copies(self) -> bool:
         """Whether the protocol augments, whatever the model."""
@@ -118,6 +148,8 @@ class Config(Settings):
             "task": {"name": self.task.name, "kind": self.task.kind},
             "data": {"name": self.data.name, "_target_": self.data.target},
             "model": {"name": self.model.name, "method": self.model.method.model_dump(mode="json")},
+            "space": self.search
+            and {name: dimension.model_dump(mode="json") for name, dimension in self.space.items()},
             "sizes": sizes and sizes.model_dump(),
             **{group: value if group in applying else None for group, value in used.items()},
             **self.model_dump(

@@ -10,8 +10,8 @@ from bench.data.cache import evenly_spaced
 from bench.data.images import resized
 from bench.experiment.folds import FoldData
 from bench.experiment.record import EXHIBITS_FILE
+from bench.methods.base import SHEET_PICTURES
 
-SHEET_PICTURES = 32
 SHEET_SIZE = 128
 
 

@@ -9,7 +9,7 @@ from bench.data.cache import evenly_spaced
 from bench.data.dataset import Dataset, Part
 from bench.data.inputs import Inputs, Views
 from bench.data.protocols import Fold
-from bench.errors import UserError
+from bench.errors import DivergedError, UserError
 from bench.evaluation.metrics import pixel_counts
 from bench.evaluation.predictions import Prediction
 from bench.methods.base import Examples, Method
@@ -68,7 +68,7 @@ def predicted_rows(
     for position, (index, answer) in enumerate(zip(indices, method.predict(inputs), strict=True)):
         sample = dataset.samples[index]
         if not np.isfinite(answer).all():
-            raise UserError(f"The model's answer for {sample.id} is not a finite number.")
+            raise DivergedError(f"The model's answer for {sample.id} is not a finite number.")
         if masks is not None:
             predicted, scores = "", pixel_counts(answer, masks[position])
         elif answer.shape != (len(classes),):

@@ -66,6 +66,11 @@ class Job:
         name = f"{self.config.task.name}-{self.config.model.name}-seed{self.config.seed}"
         return Path(self.config.output_dir, f"{re.sub(r'[^A-Za-z0-9_.-]', '_', name)}-{self.id}")
 
+    @property
+    def unfinished_folder(self) -> Path:
+        """What a stopped attempt leaves for the next."""
+        return self.folder.with_name(f".unfinished-{self.folder.name}")
+
 
 def code_targets(config: Config) -> tuple[str, ...]:
     """Where the code that a run uses starts."""

@@ -32,6 +32,20 @@ class CodeRecord(BaseModel):
     digest: str
 
 
+class TrialRecord(BaseModel):
+    values: dict[str, Any]
+    score: float | None = None
+    failure: str | None = None
+    seconds: float
+
+
+class SearchRecord(BaseModel):
+    fitness: str
+    best: int
+    """The index of the trial whose model was kept."""
+    trials: list[TrialRecord]
+
+
 class FitRecord(BaseModel):
     fold: int
     subset: str
@@ -40,6 +54,7 @@ class FitRecord(BaseModel):
     parameters: int | None
     history: list[dict[str, float]]
     details: dict[str, Any]
+    search: SearchRecord | None = None
 
 
 class Record(BaseModel):
@@ -52,6 +67,7 @@ class Record(BaseModel):
     augmentation: str | None
     optimizer: str | None
     preprocess: str | None = None
+    search: str | None = None
     protocol: str
     budget: str | None
     seed: int

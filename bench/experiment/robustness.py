@@ -29,7 +29,7 @@ UNCHANGED = ("none", 0)
 
 
 @dataclass(frozen=True)
-class Trial:
+class ChangedPrediction:
     id: str
     label: str
     prediction: str
@@ -63,28 +63,29 @@ class ChangedPhotos:
         return resized(photo, size)
 
 
-def robustness_trials(method: Method, dataset: Dataset, fold: Fold) -> list[Trial]:
+def changed_predictions(method: Method, dataset: Dataset, fold: Fold) -> list[ChangedPrediction]:
     indices = fold.parts["test"][evenly_spaced(len(fold.parts["test"]), MOST_PHOTOS)]
-    photos, trials = cached_rows(dataset.inputs, PHOTO_SIZE), []
+    photos, changed = cached_rows(dataset.inputs, PHOTO_SIZE), []
     for change, level in [UNCHANGED, *product(CHANGES, LEVELS)]:
         source = ChangedPhotos(dataset.inputs, photos, indices, change, level)
         rows = predicted_rows(method, dataset, fold, indices, Inputs(source, np.arange(len(indices))))
-        trials += [
-            Trial(row.id, row.label, row.prediction, row.group, row.fold, change, level) for row in rows
+        changed += [
+            ChangedPrediction(row.id, row.label, row.prediction, row.group, row.fold, change, level)
+            for row in rows
         ]
-    return trials
+    return changed
 
 
-def accuracy_by_change(trials: Sequence[Trial]) -> dict[str, list[float]]:
+def accuracy_by_change(changed: Sequence[ChangedPrediction]) -> dict[str, list[float]]:
     """For each change, the accuracy at each level in turn."""
     hits: dict[str, dict[int, list[bool]]] = {}
-    for trial in trials:
-        hits.setdefault(trial.change, {}).setdefault(trial.level, []).append(trial.label == trial.prediction)
+    for row in changed:
+        hits.setdefault(row.change, {}).setdefault(row.level, []).append(row.label == row.prediction)
     return {change: [fmean(level) for level in levels.values()] for change, levels in hits.items()}
 
 
-def write_trials(trials: Sequence[Trial], folder: Path) -> None:
+def write_changed(changed: Sequence[ChangedPrediction], folder: Path) -> None:
     with (folder / ROBUSTNESS_FILE).open("w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, list(vars(trials[0])), lineterminator="\n")
+        writer = csv.DictWriter(file, list(vars(changed[0])), lineterminator="\n")
         writer.writeheader()
-        writer.writerows(map(vars, trials))
+        writer.writerows(map(vars, changed))

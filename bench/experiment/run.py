@@ -3,6 +3,7 @@
 import csv
 import platform
 import shlex
+import shutil
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -19,16 +20,21 @@ from bench.evaluation.intervals import headline_interval
 from bench.evaluation.metrics import metrics, per_class_metrics
 from bench.evaluation.predictions import Prediction, write_predictions
 from bench.experiment.exhibits import write_exhibits
+from bench.experiment.fitting import fit_once
 from bench.experiment.folds import FoldData
 from bench.experiment.job import SPLIT_COLUMNS, Job
 from bench.experiment.record import CodeRecord, DataRecord, FitRecord, Record, SplitRecord
 from bench.experiment.resources import Meter, hardware
-from bench.experiment.robustness import Trial, accuracy_by_change, robustness_trials, write_trials
-from bench.methods.settings import Setup
-from bench.methods.stored import Blueprint, save_method
+from bench.experiment.robustness import (
+    ChangedPrediction,
+    accuracy_by_change,
+    changed_predictions,
+    write_changed,
+)
+from bench.experiment.tuning import Tuning
+from bench.methods.stored import save_method
 
 NO_PART_OF_A_RESULT = ("output_dir=", "force=", "hydra")
-NO_AUGMENTATION = {"name": "none", "_target_": "bench.augment.policy.Unchanged"}
 
 
 @dataclass
@@ -36,7 +42,7 @@ class Results:
     """Of all folds."""
 
     rows: dict[Part, list[Prediction]] = field(default_factory=lambda: {part: [] for part in PARTS})
-    trials: list[Trial] = field(default_factory=list)
+    changed: list[ChangedPrediction] = field(default_factory=list)
     fits: list[FitRecord] = field(default_factory=list)
     meter: Meter = field(default_factory=Meter)
 
@@ -47,42 +53,35 @@ def run(job: Job) -> None:
         for fold in job.data.folds:
             _run_fold(job, fold, folder, results)
         write_predictions(results.rows["test"], folder)
-        if results.trials:
-            write_trials(results.trials, folder)
+        if results.changed:
+            write_changed(results.changed, folder)
         _write_tables(job, results.fits, folder)
         _record(job, results).write(folder)
+    shutil.rmtree(job.unfinished_folder, ignore_errors=True)
 
 
 def _run_fold(job: Job, fold: Fold, folder: Path, results: Results) -> None:
-    data, blueprint = FoldData(job.data.dataset, fold, job.config.augmentation), _blueprint(job, fold)
+    data, number = FoldData(job.data.dataset, fold, job.config.augmentation), len(results.fits)
     with results.meter.phase("fit"):
-        method = blueprint.build(job.config.device)
-        report = method.fit(data.examples("train"), data.examples("val"))
+        if job.config.search:
+            tuning = Tuning(job.config, job.config.search, data, job.unfinished_folder / f"trials-{number}")
+            fit = tuning.best_fit()
+            results.meter.seconds["fit"] += tuning.earlier_seconds
+        else:
+            fit = fit_once(job.config, data)
     for part in fold.parts:
         with results.meter.phase(f"predict_{part}"):
-            results.rows[part] += data.predictions(method, part)
+            results.rows[part] += data.predictions(fit.method, part)
     if job.config.robustness:
         with results.meter.phase("robustness"):
-            results.trials += robustness_trials(method, data.dataset, fold)
-    if not results.fits:
-        write_exhibits(report.exhibits, data, folder)
-    fit = FitRecord(
-        fold=fold.number, subset=fold.subset, folder=f"models/{len(results.fits)}", **vars(report)
+            results.changed += changed_predictions(fit.method, data.dataset, fold)
+    if number == 0:
+        write_exhibits(fit.report.exhibits, data, folder)
+    model = f"models/{number}"
+    save_method(fit.method, fit.blueprint, folder / model)
+    results.fits.append(
+        FitRecord(fold=fold.number, subset=fold.subset, folder=model, search=fit.search, **vars(fit.report))
     )
-    save_method(method, blueprint, folder / fit.folder)
-    results.fits.append(fit)
-
-
-def _blueprint(job: Job, fold: Fold) -> Blueprint:
-    effective = job.config.effective()
-    told = {
-        key: effective[key]
-        for key in ("seed", "sizes", "preprocess", "augmentation", "optimizer", "precision")
-    }
-    if fold.views:
-        told["augmentation"] = NO_AUGMENTATION  # the protocol has drawn the copies
-    setup = Setup(kind=job.config.task.kind, classes=job.data.dataset.classes, **told)
-    return Blueprint(method=job.config.model.method, setup=setup)
 
 
 def _write_tables(job: Job, fits: list[FitRecord], folder: Path) -> None:
@@ -113,6 +112,7 @@ def _record(job: Job, results: Results) -> Record:
         augmentation=effective["augmentation"] and config.augmentation.name,
         optimizer=effective["optimizer"] and config.optimizer.name,
         preprocess=config.preprocess.name if config.preprocess and effective["preprocess"] else None,
+        search=config.search.name if config.search else None,
         protocol=config.protocol.name,
         budget=effective["budget"],
         seed=config.seed,
@@ -132,7 +132,7 @@ def _record(job: Job, results: Results) -> Record:
         metrics={part: metrics(rows[part]) for part in PARTS if rows[part]},
         interval=headline_interval([rows["test"]]),
         per_class=per_class_metrics(rows["test"]),
-        robustness=accuracy_by_change(results.trials),
+        robustness=accuracy_by_change(results.changed),
         fits=results.fits,
         config=effective,
         code=CodeRecord(version=bench.__version__, digest=job.code_digest),

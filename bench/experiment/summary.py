@@ -11,6 +11,7 @@ from bench.experiment.record import Record
 from bench.report.cells import HEADLINES, MACRO, data_text, interval_text, split_text
 from bench.report.claims import Claim, all_claims
 from bench.report.tables import robustness_cells
+from bench.report.verdicts import comparability
 
 MOST_CLASSES_LISTED = 12
 
@@ -61,7 +62,7 @@ def _print_scores(named: Sequence[tuple[str, Record]]) -> None:
         table.add_row(*_published_cells(claim), style="dim")
     console.print(table)
     if claims and published:
-        console.print(f"* On {claims.paper.data}, so not comparable.", style="dim")
+        console.print(f"* {comparability(claims.paper)}", style="dim")
 
 
 def _published_cells(claim: Claim) -> list[str]:

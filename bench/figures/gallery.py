@@ -44,6 +44,8 @@ def _figures(folder: Path) -> Iterator[tuple[str, Figure]]:
         yield "curves", outcomes.curves(record.fits)
     if record.headline == "accuracy":
         yield "confusion", outcomes.confusion(read_predictions(folder), record.data.classes)
+    if search := record.fits[0].search:
+        yield "search", outcomes.search_progress(search, record.search or "")
     if record.robustness:
         yield "robustness", outcomes.robustness(record.robustness)
     if "features" in exhibits:

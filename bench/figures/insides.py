@@ -71,15 +71,13 @@ def weights(
     epochs: Sequence[float], names: NDArray[np.str_], norms: NDArray[np.float64], traces: NDArray[np.float64]
 ) -> Figure:
     """`norms` is (epochs, layers), and `traces` (epochs, weights)."""
-    figure = Figure((12, 3.6), layout="tight")
+    figure = Figure((12, 3.6), layout="constrained")
     single, by_layer, whole = figure.subplots(1, 3)
     single.plot(epochs, traces, lw=0.9)
     single.set(xlabel="Epoch", title=f"{traces.shape[1]} weights of {names[0]}")
     for layer in evenly_spaced(len(names), MOST_LAYERS):
         by_layer.plot(epochs, norms[:, layer], label=names[layer])
-    by_layer.set(xlabel="Epoch", title="Frobenius norm by layer", yscale="log")
-    by_layer.yaxis.set_major_formatter("{x:g}")
-    by_layer.yaxis.set_minor_formatter("")
+    by_layer.set(xlabel="Epoch", title="Frobenius norm by layer")
     by_layer.legend(loc="center left", bbox_to_anchor=(1, 0.5), fontsize=7)
     whole.plot(epochs, np.linalg.norm(norms, axis=1))
     whole.set(xlabel="Epoch", title="Frobenius norm of all trained weights")

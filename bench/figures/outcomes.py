@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import NDArray
 
 from bench.evaluation.predictions import Prediction
-from bench.experiment.record import FitRecord
+from bench.experiment.record import FitRecord, SearchRecord
 
 SHEET_COLUMNS = 8
 MOST_CLASSES_NAMED = 60
@@ -84,6 +84,30 @@ def robustness(accuracies: dict[str, list[float]]) -> Figure:
         if change != "none":
             axes.plot([*accuracies["none"], *levels], ".-", label=change)
     axes.set(xlabel="Level of the change", xticks=range(len(levels) + 1), ylim=(0, 1), title="Test accuracy")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return figure
+
+
+def search_progress(search: SearchRecord, sampler: str) -> Figure:
+    numbers = np.arange(1, len(search.trials) + 1)
+    scores = np.array([math.nan if trial.score is None else trial.score for trial in search.trials])
+    figure = Figure((6.5, 3.6), layout="tight")
+    axes = figure.subplots()
+    axes.plot(numbers, scores, "o", color="C0", label="candidate")
+    axes.step(numbers, np.fmax.accumulate(scores), where="post", color="C1", label="best so far")
+    axes.plot(numbers[search.best], scores[search.best], "*", color="C1", ms=14, label="kept")
+    if len(failed := numbers[np.isnan(scores)]):
+        axes.plot(
+            failed,
+            [0.03] * len(failed),
+            "x",
+            color="C3",
+            transform=axes.get_xaxis_transform(),
+            label="failed",
+        )
+    axes.set(xlabel="Training", ylabel=f"Validation {search.fitness}", title=f"search={sampler}")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     return figure

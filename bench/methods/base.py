@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 from bench.data.inputs import Inputs as Inputs
 from bench.methods.settings import Device, Setup
 
+SHEET_PICTURES = 32
+"""Of a fit's `trained_on` exhibit, the contact sheet shows this many."""
+
 
 @dataclass(frozen=True)
 class Examples:

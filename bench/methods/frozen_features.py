@@ -29,6 +29,7 @@ class FrozenFeatures:
     def __init__(self, network: nn.Module, size: int, device: torch.device) -> None:
         self.size, self.device = size, device
         self.prefix, suffix = cut(network.to(device), torch.zeros(3, size, size, device=device))
+        self.prefix.eval()
         self.rest = nn.Sequential(FromStored(), suffix)
         self.computed = 0
         """Views that were not yet in the cache."""
@@ -46,6 +47,9 @@ class FrozenFeatures:
         ]
 
     def of(self, inputs: Inputs, bf16: bool = False) -> Rows:
+        if not inputs.recurring:
+            features = list(self._compute(inputs, bf16))
+            return Rows(len(features), features.__getitem__)
         return inputs.computed([*self._recipe, bf16], lambda missing: self._compute(missing, bf16))
 
     def _compute(self, inputs: Inputs, bf16: bool) -> Iterator[NDArray[Any]]:

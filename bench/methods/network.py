@@ -7,11 +7,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from hydra.errors import InstantiationException
-from hydra.utils import instantiate
 from numpy.typing import NDArray
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
 from torch import nn
 
 from bench.data.cache import Rows, evenly_spaced, in_order
@@ -22,9 +18,9 @@ from bench.methods.frozen_features import FrozenFeatures
 from bench.methods.hardware import choose_device, device_name, keep_freed_memory, trains_in_bf16
 from bench.methods.inspection import WeightWatch, first_filters, head_inputs
 from bench.methods.settings import Device, NetworkSettings, Setup, Sizes
+from bench.methods.weights import build_network, load_network, save_network
 from bench.networks.frozen import UncuttableError
 
-WEIGHTS_FILE = "weights.safetensors"
 MOST_BYTES_OF_FEATURES = 8e9
 LEAST_VALIDATION_SAMPLES = 512
 MOST_FEATURE_ROWS = 40
@@ -50,7 +46,7 @@ class NetworkMethod(Method):
         from bench.methods.training import Training, run_training
 
         seed_everything(self.setup.seed, verbose=False)
-        self.network = self._build_network()
+        self.network = build_network(self.settings.network, len(self.setup.classes), self.sizes.image_size)
         bf16 = trains_in_bf16(self.setup.precision, self.torch_device)
         batch_size = min(self.sizes.batch_size, len(train.inputs))
         steps = _step_limit(self.sizes, batch_size, len(train.inputs) // batch_size)
@@ -99,19 +95,12 @@ class NetworkMethod(Method):
         return scores
 
     def save(self, folder: Path) -> None:
-        weights = self.network.state_dict().items()
-        save_file(
-            {name: value.cpu().clone(memory_format=torch.contiguous_format) for name, value in weights},
-            folder / WEIGHTS_FILE,
-        )
+        save_network(self.network, folder)
 
     def load(self, folder: Path) -> None:
-        no_download = {"pretrained": False} if "pretrained" in self.settings.network.arguments else {}
-        self.network = self._build_network(**no_download)
-        try:
-            self.network.load_state_dict(load_file(folder / WEIGHTS_FILE))
-        except (OSError, SafetensorError) as error:
-            raise UserError(f"Cannot read the weights in {folder}: {error}") from error
+        self.network = load_network(
+            self.settings.network, len(self.setup.classes), self.sizes.image_size, folder
+        )
 
     def _frozen_features(self, training_samples: int, validation_samples: int) -> FrozenFeatures | None:
         """`None` where the frozen layers are to run at every step, which is slower, and as right."""
@@ -159,28 +148,8 @@ class NetworkMethod(Method):
         labels, first_of_each = (
             found[:MOST_FEATURE_ROWS] for found in np.unique(val.labels, return_index=True)
         )
-        features = head_inputs(
-            self.network, lambda: NetworkMethod.predict(self, val.inputs.select(first_of_each))
-        )
+        features = head_inputs(self.network, lambda: self.predict(val.inputs.select(first_of_each)))
         return {} if features is None else {"features": features, "feature_labels": labels}
-
-    def _build_network(self, **overrides: object) -> nn.Module:
-        try:
-            network = instantiate(
-                self.settings.network.model_dump(),
-                num_classes=len(self.setup.classes),
-                image_size=self.sizes.image_size,
-                _convert_="all",
-                **overrides,
-            )
-        except InstantiationException as error:
-            cause = error.__cause__
-            if isinstance(cause, UserError):
-                raise cause from None
-            call = f"{self.settings.network.target}(num_classes, image_size, …)"
-            raise UserError(f"Cannot build {call}: {cause or error!r}") from error
-        converted: nn.Module = network.to(memory_format=torch.channels_last)
-        return converted
 
 
 def _step_limit(sizes: Sizes, batch_size: int, steps_per_epoch: int) -> int:

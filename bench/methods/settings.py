@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from bench.errors import UserError
 from bench.settings import Component, Kind, NamedComponent, Settings
 
 Device = Literal["auto", "cuda", "mps", "cpu"]
@@ -63,6 +64,11 @@ class Setup(Settings):
     precision: Precision
     preprocess: NamedComponent | None = None
 
+    def required_sizes(self) -> Sizes:
+        if self.sizes is None:
+            raise UserError("This method needs a picture size. Add budget to model.uses.")
+        return self.sizes
+
 
 class NetworkSettings(Settings):
     network: Component
@@ -70,3 +76,23 @@ class NetworkSettings(Settings):
 
     def smallest_image(self) -> int:
         return self.network.smallest_image()
+
+
+class PixelSettings(Settings):
+    grey: bool
+    standardise: bool
+    """Each picture by its own mean and deviation."""
+    corners: int | None = Field(ge=1)
+    """Keep only the two top corners, of this side."""
+
+
+class PretrainedSettings(Settings):
+    network: Component
+
+
+class FeatureSettings(Settings):
+    features: Component
+    classifier: Component
+
+    def smallest_image(self) -> int:
+        return self.features.smallest_image()

@@ -29,13 +29,17 @@ def save_method(method: Method, blueprint: Blueprint, folder: Path) -> None:
     method.save(folder)
 
 
-def load_method(folder: Path | str, *, device: Device = "auto", trust_code: bool = False) -> Method:
-    """Open one of a run's `models/<n>` folders. Only `trust_code` lets it import code from outside bench."""
-    path = Path(folder, BLUEPRINT_FILE)
+def read_blueprint(folder: Path) -> Blueprint:
+    path = folder / BLUEPRINT_FILE
     try:
-        blueprint = Blueprint.model_validate_json(path.read_bytes())
+        return Blueprint.model_validate_json(path.read_bytes())
     except (OSError, ValidationError) as error:
         raise UserError(f"{path} is not a fitted model that this version can open: {error}") from error
+
+
+def load_method(folder: Path | str, *, device: Device = "auto", trust_code: bool = False) -> Method:
+    """Open one of a run's `models/<n>` folders. Only `trust_code` lets it import code from outside bench."""
+    blueprint = read_blueprint(Path(folder))
     foreign = sorted(set(targets_in(blueprint.model_dump(mode="json"))) - SCHEMAS.keys())
     if foreign and not trust_code:
         raise UserError(
@@ -43,5 +47,5 @@ def load_method(folder: Path | str, *, device: Device = "auto", trust_code: bool
             "If you trust it, load it with trust_code=True."
         )
     method = blueprint.build(device)
-    method.load(path.parent)
+    method.load(Path(folder))
     return method

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.optim.lr_scheduler import ReduceLROnPlateau
 
 from bench.console import progress_bar
-from bench.errors import UserError
+from bench.errors import DivergedError
 from bench.methods.batches import Batch, TrainingBatches, ValidationBatches
 from bench.methods.inspection import WeightWatch
 from bench.methods.optimizers import build_optimizer
@@ -64,7 +64,7 @@ class Training(lightning.LightningModule):
     def on_validation_start(self) -> None:
         # Reading the loss waits for the device, so the clock stops after its work.
         if not math.isfinite(self.totals["train_loss"]):
-            raise UserError(f"Training diverged by step {self.global_step}. Try a lower optimizer.lr.")
+            raise DivergedError(f"Training diverged by step {self.global_step}. Try a lower optimizer.lr.")
         self.train_seconds = time.perf_counter() - self.epoch_started
 
     def validation_step(self, batch: Batch) -> None:
@@ -76,7 +76,8 @@ class Training(lightning.LightningModule):
             for part in ("train", "val")
             for measure in ("loss", "accuracy")
         }
-        epoch = round(self.global_step / self.batches.per_epoch, 3)
+        whole, steps_over = divmod(self.global_step, self.batches.per_epoch)
+        epoch = round(whole + steps_over / self.batches.per_epoch, 3) if steps_over else whole
         row = {"epoch": epoch, **row, "images": self.totals["train"], "seconds": self.train_seconds}
         self.history.append(row | {"lr": self.rate, "weight_norm": self.watch.look()})
         if not self.best or row["val_loss"] < self.best["val_loss"]:

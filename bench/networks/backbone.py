@@ -33,7 +33,10 @@ class Backbone(nn.Module):
     def forward(self, images: Tensor) -> Tensor:
         """(B, 3, S, S) in 0..1 → (B, classes)."""
         output = self.model(self.scaled(images))
-        logits: Tensor = self.head(output[-1].mean(dim=(2, 3))) if self.head else output
+        if self.head:
+            layout = getattr(self.model, "output_fmt", "NCHW")
+            output = self.head(output[-1].mean(dim=timm.layers.get_spatial_dim(layout)))
+        logits: Tensor = output
         return logits
 
     def scaled(self, images: Tensor) -> Tensor:
@@ -50,7 +53,7 @@ class Backbone(nn.Module):
     def train(self, mode: bool = True) -> Self:
         """A frozen batch norm keeps its statistics too."""
         super().train(mode)
-        for module in filter(is_frozen, self.modules()):
+        for module in filter(is_frozen, self.model.modules()):
             module.eval()
         return self
 

@@ -53,6 +53,17 @@ class GamNetSettings(CnnSettings):
     gam: GamSettings
 
 
+class Cnn1dSettings(Settings):
+    stages: int = Field(ge=1, le=8)
+    filters: Width
+    kernel: int = Field(ge=1, le=63)
+    features: Width
+    dropout: float = Field(ge=0, le=0.95)
+
+    def smallest_image(self) -> int:
+        return 1 << self.stages
+
+
 class HeadSettings(Settings):
     """The dance paper's head: global average pooling, dropout, a dense layer, dropout, the classes."""
 

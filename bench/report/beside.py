@@ -6,6 +6,7 @@ from statistics import fmean
 from bench.report.cells import MACRO, MISSING, Row, Table, command_text, score_cells
 from bench.report.claims import Claim, Claims
 from bench.report.entries import Entry
+from bench.report.verdicts import comparability, verdict
 
 
 def beside_the_paper(claims: Claims, entries: Sequence[Entry]) -> Iterator[Table]:
@@ -29,33 +30,37 @@ def _best_recipes(claim: Claim, entries: Sequence[Entry]) -> list[Entry]:
 
 def _headline_table(claims: Claims, pairs: Sequence[tuple[Claim, list[Entry]]]) -> Table:
     headings = ["Model", "Train", "Validation", "Test", "95% interval", "Precision", "Recall", "F1"]
-    rows = []
+    paper, rows = claims.paper, []
+    if paper.inferred_data:
+        headings += ["One-vs-rest accuracy", "Verdict"]
     for claim, ours in pairs:
-        rows.append(_published_row(claim))
+        published = _published_cells(claim)
+        rows.append(Row([*published, *[MISSING] * (len(headings) - len(published))], published=True))
         for entry in ours:
             accuracies = [f"{entry.mean(part):.1%}" for part in ("train", "val")]
-            rows.append(
-                Row([_our_name(entry), *accuracies, *score_cells(entry)], command=command_text(entry))
-            )
+            cells = [_our_name(entry), *accuracies, *score_cells(entry)]
+            if paper.inferred_data:
+                cells += [f"{entry.mean('test', 'one_vs_rest_accuracy'):.1%}", verdict(paper, claim, entry)]
+            rows.append(Row(cells, command=command_text(entry)))
         if not ours:
             blanks = [MISSING] * (len(headings) - 1)
             rows.append(
                 Row(["ours: not run", *blanks], command=f"python -m bench experiment={claim.experiment}")
             )
     notes = [
-        f"Not comparable: the published rows are on {claims.paper.data}.",
-        claims.paper.caveat,
+        comparability(paper),
+        paper.caveat,
         "Of several recipes for one model, the best on validation data is shown. Our precision, recall and "
         "F1 are macro means on the test part. Synthetic runs never appear here.",
     ]
-    return Table(f"Ours beside the paper's {claims.paper.table}", notes, headings, rows)
+    return Table(f"Ours beside the paper's {paper.table}", notes, headings, rows)
 
 
-def _published_row(claim: Claim) -> Row:
+def _published_cells(claim: Claim) -> list[str]:
     accuracies = (claim.train_accuracy, claim.val_accuracy, claim.test_accuracy)
     cells = [MISSING if accuracy is None else f"{accuracy:.2%}" for accuracy in accuracies]
     macro = [f"{getattr(claim, name):.3f}" for name in MACRO]
-    return Row([f"{claim.name}, published", *cells, MISSING, *macro], published=True)
+    return [f"{claim.name}, published", *cells, MISSING, *macro]
 
 
 def _our_name(entry: Entry) -> str:

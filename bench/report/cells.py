@@ -45,7 +45,7 @@ def split_text(record: Record) -> str:
 
 def recipe_text(entry: Entry) -> str:
     record = entry.record
-    choices = [record.preprocess, record.augmentation, record.optimizer, record.budget]
+    choices = [record.preprocess, record.augmentation, record.optimizer, record.search, record.budget]
     return f"{record.model} ({', '.join(filter(None, choices))}){', older code' if entry.outdated else ''}"
 
 

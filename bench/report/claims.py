@@ -1,5 +1,7 @@
 """The numbers that a paper published, from tasks/<task>/claims.yaml."""
 
+from typing import Literal
+
 import yaml
 from pydantic import Field
 
@@ -14,6 +16,8 @@ class Paper(Settings):
     """What it was measured on, as a phrase."""
     table: str
     caveat: str
+    inferred_data: str | None = None
+    """The data set of ours that we take to be the paper's own."""
 
 
 class Claim(Settings):
@@ -30,6 +34,8 @@ class Claim(Settings):
     precision: float
     recall: float
     f1: float
+    judged_by: Literal["accuracy", "f1"] = "accuracy"
+    """F1, where the published accuracy cannot be plain accuracy."""
     weighted: tuple[float, float, float] | None = None
     """Precision, recall and F1 weighted by support, where the paper gives those too."""
     per_class: dict[str, tuple[float, float, float, int]] = Field(default_factory=dict)

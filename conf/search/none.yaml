@@ -1,2 +1,2 @@
 # @package _global_
-search: none
+search: null

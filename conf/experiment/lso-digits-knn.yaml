@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - base/lso-digits
+  - override /model: knn

@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - base/lso-gestures
+  - override /model: mobilenet_rf

@@ -1,0 +1,5 @@
+defaults:
+  - lion_swarm
+  - _self_
+
+name: random
