@@ -49,6 +49,14 @@ def test_independent_samples_give_the_exact_binomial_interval(right):
     assert interval == pytest.approx(binomtest(right, 200).proportion_ci(), abs=5e-4)
 
 
+def test_one_mistake_does_not_buy_a_much_narrower_interval_than_none():
+    perfect = np.ones((100, 75), bool)
+    flawed = perfect.copy()
+    flawed[0, 0] = False
+    none, one = (1 - headline_interval([rows_from(correct)])[0] for correct in (perfect, flawed))
+    assert none / 2 < one < 2 * none
+
+
 def test_one_group_says_nothing_of_other_groups():
     assert headline_interval([rows_from(np.array([[True, False, True]]))]) == (0, 1)
 

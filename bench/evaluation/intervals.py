@@ -28,17 +28,25 @@ def headline_interval(runs: Sequence[Sequence[Prediction]]) -> tuple[float, floa
     score = by_seed.mean()
 
     residuals = np.bincount(group_of, (hits - score * trials).mean(axis=0)) / trials.sum(axis=1).mean()
-    components = [(groups / (groups - 1) * np.square(residuals).sum(), groups - 1)]
-    if len(runs) > 1:
-        components.append((by_seed.var(ddof=1) / len(runs), len(runs) - 1))
-    variance = sum(part for part, _ in components)
+    between_groups = groups / (groups - 1) * np.square(residuals).sum()
+    between_seeds = [(by_seed.var(ddof=1) / len(runs), len(runs) - 1)] if len(runs) > 1 else []
 
-    # A score of 0 or 1 shows nothing of how alike a group's samples are, so each group counts once.
-    effective = groups if score in (0, 1) else trials.sum(axis=1).mean()
-    if variance > 1e-20:
+    def independent_samples(degrees_between_groups: int) -> float:
+        components = [(between_groups, degrees_between_groups), *between_seeds]
+        variance, count = sum(part for part, _ in components), float(trials.sum(axis=1).mean())
+        if variance <= 1e-20:
+            return count
         freedom = variance**2 / sum(part**2 / degrees for part, degrees in components)  # Welch–Satterthwaite
         few_groups = (stdtrit(samples - 1, TAIL) / stdtrit(freedom, TAIL)) ** 2
-        effective = min(effective, score * (1 - score) / variance * few_groups)
+        return min(count, float(score * (1 - score) / variance * few_groups))
+
+    # Only groups with the rarer outcome show how alike a group's samples are. With few or none of those,
+    # the count falls toward one for each group.
+    rarer = trials - hits if score > 0.5 else hits
+    telling = min(groups - 1, int(np.count_nonzero(np.bincount(group_of, rarer.sum(axis=0)))))
+    effective = (
+        max(min(groups, independent_samples(groups - 1)), independent_samples(telling)) if telling else groups
+    )
     right, wrong = score * effective, (1 - score) * effective
     low = betaincinv(right, wrong + 1, TAIL) if right else 0.0
     high = betaincinv(right + 1, wrong, 1 - TAIL) if wrong else 1.0
