@@ -96,7 +96,7 @@ def test_corners_is_the_nearest_neighbour_by_32_pixels(bench):
 
 def test_the_budget_caps_a_classifiers_samples(bench):
     bench(*TINY, "model=knn", "model.budgets.smoke.images_seen=30")
-    assert read_record(run_folders()[0]).fits[0].details["classifier_samples"] == 25
+    assert read_record(run_folders()[0]).fits[0].details["classifier_samples"] == 30
 
 
 def planned(*overrides):

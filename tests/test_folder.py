@@ -44,6 +44,12 @@ def test_a_folder_trains(bench):
     assert (record.data.classes, sum(record.split.samples.values())) == (("a", "b"), 16)
 
 
+def test_a_class_with_one_group_is_trained_on_and_named_as_untested(bench):
+    photos(count=16)
+    picture("photos/rare/only.jpg", 99)
+    assert "no sample of: rare." in bench("data=folder", "data.path=photos", "model=knn").out
+
+
 def test_copies_of_a_picture_share_a_group():
     photos()
     picture("photos/a/smaller.PNG", 0, side=60)

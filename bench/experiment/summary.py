@@ -49,6 +49,8 @@ def _print_scores(named: Sequence[tuple[str, Record]]) -> None:
         f"\n{first.task} on {data_text(first)}, protocol={first.protocol}: {split_text(first)}",
         style="bold",
     )
+    if first.per_class and (untested := [name for name in first.data.classes if name not in first.per_class]):
+        console.print(f"The test part holds no sample of: {', '.join(untested)}.", style="yellow")
     means = ("Macro P", "Macro R", "Macro F1") if first.per_class else ("Precision", "Recall", "F1")
     table = _table("Run", [HEADLINES[first.headline], "95% interval", *means])
     for name, record in named:

@@ -56,7 +56,8 @@ class FeatureMethod(Method):
     def _labelled(self, examples: Examples) -> Labelled:
         """No more samples than the budget's `images_seen`, spread over the classes."""
         count = len(examples.labels)
-        spread = evenly_spaced(count, self.setup.required_sizes().images_seen or count)
+        kept = min(count, self.setup.required_sizes().images_seen or count)
+        spread = np.arange(kept) * count // kept
         chosen = np.sort(np.argsort(examples.labels, kind="stable")[spread])
         features = self.extractor.of(examples.inputs.select(chosen))
         if not np.isfinite(features).all():
