@@ -8,7 +8,7 @@ from rich.table import Table
 from bench.console import console
 from bench.experiment.job import Job
 from bench.experiment.record import Record
-from bench.report.cells import HEADLINES, MACRO, data_text, interval_text, split_text
+from bench.report.cells import HEADLINES, MACRO, data_text, interval_text, published_text, split_text
 from bench.report.claims import Claim, all_claims
 from bench.report.tables import robustness_cells
 from bench.report.verdicts import comparability
@@ -68,9 +68,8 @@ def _print_scores(named: Sequence[tuple[str, Record]]) -> None:
 
 
 def _published_cells(claim: Claim) -> list[str]:
-    accuracy = (
-        f"{claim.val_accuracy:.2%} val" if claim.test_accuracy is None else f"{claim.test_accuracy:.2%}"
-    )
+    tested = claim.test_accuracy is not None
+    accuracy = published_text(claim.test_accuracy or claim.val_accuracy or 0) + ("" if tested else " val")
     return [f"{claim.name}, published*", accuracy, "", *(f"{getattr(claim, name):.3f}" for name in MACRO)]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from bench.report.cells import MACRO, MISSING, Row, Table, command_text, score_cells
+from bench.report.cells import MACRO, MISSING, Row, Table, command_text, published_text, score_cells
 from bench.report.claims import Claim, Claims
 from bench.report.entries import Entry
 from bench.report.verdicts import comparability, verdict
@@ -32,7 +32,7 @@ def _headline_table(claims: Claims, pairs: Sequence[tuple[Claim, list[Entry]]]) 
     headings = ["Model", "Train", "Validation", "Test", "95% interval", "Precision", "Recall", "F1"]
     paper, rows = claims.paper, []
     if paper.inferred_data:
-        headings += ["One-vs-rest accuracy", "Verdict"]
+        headings += ["One-vs-rest", "Verdict"]
     for claim, ours in pairs:
         published = _published_cells(claim)
         rows.append(Row([*published, *[MISSING] * (len(headings) - len(published))], published=True))
@@ -58,7 +58,7 @@ def _headline_table(claims: Claims, pairs: Sequence[tuple[Claim, list[Entry]]]) 
 
 def _published_cells(claim: Claim) -> list[str]:
     accuracies = (claim.train_accuracy, claim.val_accuracy, claim.test_accuracy)
-    cells = [MISSING if accuracy is None else f"{accuracy:.2%}" for accuracy in accuracies]
+    cells = [MISSING if accuracy is None else published_text(accuracy) for accuracy in accuracies]
     macro = [f"{getattr(claim, name):.3f}" for name in MACRO]
     return [f"{claim.name}, published", *cells, MISSING, *macro]
 
@@ -92,4 +92,4 @@ def _class_means(entry: Entry, name: str) -> list[float]:
 
 
 def _triple(scores: Sequence[float]) -> str:
-    return " / ".join(f"{100 * score:.0f}" for score in scores) or MISSING
+    return "/".join(f"{100 * score:.0f}" for score in scores) or MISSING

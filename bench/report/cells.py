@@ -33,6 +33,11 @@ def interval_text(interval: tuple[float, float]) -> str:
     return f"{interval[0] * 100:.1f}–{interval[1]:.1%}"
 
 
+def published_text(accuracy: float) -> str:
+    """Without the decimals that a paper which prints 0.91 never gave."""
+    return f"{accuracy:.2%}".replace(".00%", "%")
+
+
 def data_text(record: Record) -> str:
     return f"{record.data.name} (synthetic)" if record.data.synthetic else record.data.name
 
