@@ -32,7 +32,7 @@ def main(arguments: list[str]) -> int:
     parser.add_argument(
         "--only",
         choices=["whole", "steady", "transfer"],
-        help="run one of the two comparisons; or instead time the dance paper's ResNet-50, 6 minutes a seed",
+        help="run one of the two comparisons; or instead time the dance paper's ResNet-50, 9 minutes a seed",
     )
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2], metavar="N", help="for transfer")
     parser.add_argument("--steady-size", type=int, default=224, metavar="PX", help="default: 224")
