@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench.augment.background import around_the_hand, over
-from bench.augment.geometry import Matrix, rotation, translation
+from bench.augment.geometry import Matrix, rotation, translation, warp
 from bench.augment.noise import NORMAL_QUANTILES, random_bytes
 from bench.augment.scenery import stretched
 from bench.augment.view import WHITE, Matte, Pixels, View
@@ -104,9 +104,7 @@ def shrunk(image: Pixels, scale: float, rng: np.random.Generator) -> Pixels:
 
 def _moved(image: Pixels, matrix: Matrix) -> Pixels:
     """Bicubic, where training is bilinear. The border repeats: a plain fill would sever the arm as well."""
-    return cv2.warpAffine(
-        image, matrix[:2], image.shape[:2], flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
-    )
+    return warp(image, matrix, cv2.INTER_CUBIC)
 
 
 def _slope(side: int, rng: np.random.Generator) -> Matte:

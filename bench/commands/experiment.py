@@ -69,9 +69,6 @@ def main(arguments: list[str]) -> int:
         console.print(f"Skipped: {reason}")
     if plan.pending:
         launch(composer, plan.pending)
-    for job in plan.jobs:
-        if finished_record(job.folder):
-            draw_figures(job.folder)  # where an earlier command was stopped before it drew them
     failures = _summarise(plan, started)
     if synthetic:
         advice = " The first lines above say how to get the real set." if plan.fallback else ""
@@ -90,6 +87,7 @@ def _summarise(plan: Plan, started: datetime) -> int:
         record = finished_record(job.folder)
         # A forced run that failed leaves the earlier record in place.
         if record and not (job.config.force and record.finished < started):
+            draw_figures(job.folder)  # where an earlier command was stopped before it drew them
             results.append((job, record))
         else:
             console.print(f"Failed: {' '.join(job.overrides) or job.folder.name}", style="red")

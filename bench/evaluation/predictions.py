@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bench.csv_files import write_csv
+
 PREDICTIONS_FILE = "predictions.csv"
 COLUMNS = ("id", "label", "prediction", "group", "fold", "view", "subset")
 PIXEL_COLUMNS = ("tp", "fp", "fn", "tn")
@@ -29,12 +31,8 @@ class Prediction:
 
 
 def write_predictions(rows: Sequence[Prediction], folder: Path) -> None:
-    with (folder / PREDICTIONS_FILE).open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow([*COLUMNS, *rows[0].scores])
-        writer.writerows(
-            [*(getattr(row, column) for column in COLUMNS), *row.scores.values()] for row in rows
-        )
+    cells = ([*(getattr(row, column) for column in COLUMNS), *row.scores.values()] for row in rows)
+    write_csv(folder / PREDICTIONS_FILE, [*COLUMNS, *rows[0].scores], cells)
 
 
 def read_predictions(folder: Path) -> list[Prediction]:

@@ -142,7 +142,7 @@ class Config(Settings):
             "budget": self.budget,
             "preprocess": self.preprocess and self.preprocess.model_dump(mode="json"),
         }
-        applying = {*self.model.uses, *["augmentation"] * self.splits_copies}
+        applying = (*self.model.uses, "augmentation") if self.splits_copies else self.model.uses
         sizes = self.model.budgets.get(self.budget) if "budget" in self.model.uses else None
         return {
             "task": {"name": self.task.name, "kind": self.task.kind},

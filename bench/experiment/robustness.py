@@ -1,10 +1,8 @@
 """Score a fitted method on test photos under changes that no augmentation trains on."""
 
-import csv
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
-from pathlib import Path
 from statistics import fmean
 
 import numpy as np
@@ -82,10 +80,3 @@ def accuracy_by_change(changed: Sequence[ChangedPrediction]) -> dict[str, list[f
     for row in changed:
         hits.setdefault(row.change, {}).setdefault(row.level, []).append(row.label == row.prediction)
     return {change: [fmean(level) for level in levels.values()] for change, levels in hits.items()}
-
-
-def write_changed(changed: Sequence[ChangedPrediction], folder: Path) -> None:
-    with (folder / ROBUSTNESS_FILE).open("w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, list(vars(changed[0])), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(map(vars, changed))

@@ -1,6 +1,5 @@
 """One run: data → folds → method.fit → predictions → record. It knows no model by name."""
 
-import csv
 import platform
 import shlex
 import shutil
@@ -14,6 +13,7 @@ import yaml
 import bench
 from bench.atomic import atomic_folder
 from bench.code_digest import library_versions
+from bench.csv_files import write_csv, write_named_rows
 from bench.data.dataset import Part
 from bench.data.protocols import PARTS, Fold
 from bench.evaluation.intervals import headline_interval
@@ -26,10 +26,10 @@ from bench.experiment.job import SPLIT_COLUMNS, Job
 from bench.experiment.record import CodeRecord, DataRecord, FitRecord, Record, SplitRecord
 from bench.experiment.resources import Meter, hardware
 from bench.experiment.robustness import (
+    ROBUSTNESS_FILE,
     ChangedPrediction,
     accuracy_by_change,
     changed_predictions,
-    write_changed,
 )
 from bench.experiment.tuning import Tuning
 from bench.methods.stored import save_method
@@ -54,7 +54,7 @@ def run(job: Job) -> None:
             _run_fold(job, fold, folder, results)
         write_predictions(results.rows["test"], folder)
         if results.changed:
-            write_changed(results.changed, folder)
+            write_named_rows(folder / ROBUSTNESS_FILE, [vars(row) for row in results.changed])
         _write_tables(job, results.fits, folder)
         _record(job, results).write(folder)
     shutil.rmtree(job.unfinished_folder, ignore_errors=True)
@@ -87,16 +87,10 @@ def _run_fold(job: Job, fold: Fold, folder: Path, results: Results) -> None:
 def _write_tables(job: Job, fits: list[FitRecord], folder: Path) -> None:
     resolved = job.config.model_dump(mode="json", exclude={"output_dir", "force"})
     (folder / "config.yaml").write_text(yaml.safe_dump(resolved, sort_keys=False), encoding="utf-8")
-    with (folder / "split.csv").open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file, lineterminator="\n").writerows(
-            [SPLIT_COLUMNS[: len(job.data.rows[0])], *job.data.rows]
-        )
+    write_csv(folder / "split.csv", SPLIT_COLUMNS[: len(job.data.rows[0])], job.data.rows)
     history = [{"fold": fit.fold, "subset": fit.subset, **row} for fit in fits for row in fit.history]
     if history:
-        with (folder / "history.csv").open("w", newline="", encoding="utf-8") as file:
-            writer = csv.DictWriter(file, list(history[0]), lineterminator="\n")
-            writer.writeheader()
-            writer.writerows(history)
+        write_named_rows(folder / "history.csv", history)
 
 
 def _record(job: Job, results: Results) -> Record:

@@ -33,7 +33,10 @@ class FeatureMethod(Method):
         self.fitted = self.classifier.fit(learnt, checked, len(self.setup.classes), self.setup.seed)
         samples, features = learnt.features.shape
         details = report.details | {"classifier_samples": samples, "features": features}
-        return replace(report, details=details, exhibits=self._some_pictures(train) | report.exhibits)
+        exhibits = report.exhibits
+        if "trained_on" not in exhibits:
+            exhibits = exhibits | self._some_pictures(train)
+        return replace(report, details=details, exhibits=exhibits)
 
     def predict(self, inputs: Inputs) -> Iterable[NDArray[np.float32]]:
         for block in in_order(len(inputs), SAMPLES_AT_ONCE):
