@@ -14,13 +14,16 @@ from bench.digest import files_digest, value_digest
 from bench.errors import UserError
 
 NUMERICAL_LIBRARIES = (
+    "av",
     "lightning",
+    "numba",
     "numpy",
     "opencv-python-headless",
     "optuna",
     "pillow",
     "scikit-learn",
     "scipy",
+    "segmentation-models-pytorch",
     "timm",
     "torch",
     "torchmetrics",

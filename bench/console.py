@@ -1,7 +1,11 @@
 """What a user sees in the terminal."""
 
+from collections.abc import Iterable
+
+from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.table import Table
 
 # No markup: paths and class names are a user's text, and may hold brackets.
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -21,3 +25,11 @@ def progress_bar() -> Progress:
         redirect_stdout=False,
         disable=not error_console.is_terminal,
     )
+
+
+def number_table(first: str, numbers: Iterable[str]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table.add_column(first, overflow="fold")
+    for heading in numbers:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table

@@ -12,18 +12,30 @@ Kind = Literal["image", "mask", "clip", "joints"]
 """What a task asks: the class of an image, of a clip or of a joint sequence, or the mask of an image."""
 
 OWN_SCHEMAS = (
+    "bench.augment.clutter.Clutter",
     "bench.augment.dmaug.DMAug",
     "bench.augment.light.Light",
     "bench.augment.policy.Unchanged",
+    "bench.data.enrolment.Enrolment",
     "bench.data.folder.Folder",
+    "bench.data.guinevere.Guinevere",
     "bench.data.hackerearth.HackerEarthDance",
+    "bench.data.hgr1.Hgr1",
     "bench.data.kokul.KokulMudras",
+    "bench.data.preprocess.Centred",
     "bench.data.preprocess.Localise",
     "bench.data.protocols.Shuffled",
     "bench.data.protocols.Strict",
     "bench.data.rendered.Rendered",
     "bench.data.signs.SignDigits",
     "bench.data.signs.SignGestures",
+    "bench.matching.matchers.Centroid",
+    "bench.matching.matchers.Dtw",
+    "bench.matching.matchers.FramesVote",
+    "bench.matching.matchers.Nearest",
+    "bench.matching.reductions.Discriminant",
+    "bench.matching.reductions.Pca",
+    "bench.matching.reductions.Standardise",
     "bench.methods.classifiers.LogisticRegression",
     "bench.methods.classifiers.Neighbours",
     "bench.methods.classifiers.RandomForest",
@@ -31,15 +43,26 @@ OWN_SCHEMAS = (
 )
 SCHEMAS = {
     **{target: target for target in OWN_SCHEMAS},
+    "bench.methods.clips.ClipClassifier": "bench.methods.settings.ClipSettings",
+    "bench.methods.clips.ClipVote": "bench.methods.settings.ClipSettings",
     "bench.methods.extractors.Learnt": "bench.methods.settings.NetworkSettings",
     "bench.methods.extractors.Pixels": "bench.methods.settings.PixelSettings",
     "bench.methods.extractors.Pretrained": "bench.methods.settings.PretrainedSettings",
     "bench.methods.features.FeatureMethod": "bench.methods.settings.FeatureSettings",
+    "bench.methods.frame_networks.Embedded": "bench.methods.settings.EmbeddedSettings",
+    "bench.methods.frame_networks.FrameClassifier": "bench.methods.settings.NetworkSettings",
+    "bench.methods.joint_features.JointFeatures": "bench.methods.settings.JointFeatureSettings",
     "bench.methods.network.NetworkMethod": "bench.methods.settings.NetworkSettings",
+    "bench.methods.segmentation.Segmenter": "bench.methods.settings.SegmenterSettings",
+    "bench.methods.segmentation.Threshold": "bench.settings.Settings",
+    "bench.methods.sequences.SequenceMethod": "bench.methods.settings.SequenceSettings",
     "bench.networks.backbone.Backbone": "bench.networks.settings.BackboneSettings",
     "bench.networks.cnn.Cnn": "bench.networks.settings.CnnSettings",
     "bench.networks.cnn1d.Cnn1d": "bench.networks.settings.Cnn1dSettings",
+    "bench.networks.cnn_lstm.CnnLstm": "bench.networks.settings.CnnLstmSettings",
     "bench.networks.gamnet.GamNet": "bench.networks.settings.GamNetSettings",
+    "bench.networks.layer_outputs.LayerOutputs": "bench.methods.settings.EmbeddedSettings",
+    "bench.networks.segmenter.EncoderDecoder": "bench.networks.settings.EncoderDecoderSettings",
 }
 """Each `_target_` of ours, with the class that checks its settings. A stored model may name only these."""
 
@@ -71,9 +94,9 @@ class Component(Settings):
 
     @model_validator(mode="after")
     def _check_arguments(self) -> Self:
-        if self.target in SCHEMAS:
+        if parsed := self.parsed():
             # Storing the parsed values gives `1` and `1.0` one identity.
-            self.arguments.update(self._parsed().model_dump(mode="json"))
+            self.arguments.update(parsed.model_dump(mode="json"))
         elif self.target.startswith("bench."):
             raise ValueError(f"There is no _target_ '{self.target}'. {did_you_mean(self.target, SCHEMAS)}")
         return self
@@ -84,9 +107,12 @@ class Component(Settings):
         return self.model_extra
 
     def smallest_image(self) -> int:
-        return self._parsed().smallest_image() if self.target in SCHEMAS else 1
+        return parsed.smallest_image() if (parsed := self.parsed()) else 1
 
-    def _parsed(self) -> Settings:
+    def parsed(self) -> Settings | None:
+        """The arguments, if the target is one of ours."""
+        if self.target not in SCHEMAS:
+            return None
         schema: type[Settings] = get_class(SCHEMAS[self.target])
         return schema.model_validate(self.arguments)
 

@@ -21,6 +21,10 @@ split:
   val_fraction: 0.15
   test_fraction: 0.3
   folds: 1
+segmenter:  # for a model that works on masks
+  model: effunet_b0
+  overrides: []
+  run: null
 device: auto
 precision: auto
 robustness: false

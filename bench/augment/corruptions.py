@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench.augment.background import around_the_hand, over
-from bench.augment.geometry import Matrix, rotation, translation, warp
+from bench.augment.geometry import rotation, translation, warp
 from bench.augment.noise import NORMAL_QUANTILES, random_bytes
 from bench.augment.scenery import stretched
-from bench.augment.view import WHITE, Matte, Pixels, View
+from bench.augment.view import WHITE, Matrix, Matte, Pixels, View
 from bench.vision.hands import hand_matte
 
 LEVELS = (1, 2, 3)

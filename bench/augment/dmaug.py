@@ -8,7 +8,7 @@ from bench.augment.geometry import Geometry
 from bench.augment.lighting import Lighting
 from bench.augment.noise import Noise
 from bench.augment.policy import Augmentation
-from bench.augment.view import View
+from bench.augment.view import Matrix, View
 
 
 class DMAug(Augmentation):
@@ -24,6 +24,9 @@ class DMAug(Augmentation):
     """Equations 10 and 11."""
     background: Background | None = None
     """Equations 12 to 14."""
+
+    def draw_matrix(self, width: int, height: int, rng: np.random.Generator) -> Matrix:
+        return self.geometry.draw_matrix(width, height, rng) if self.geometry else np.eye(3)
 
     def apply(self, view: View, rng: np.random.Generator) -> View:
         # As a photo comes about: the scene, its light, the lens, the sensor. The hand and a new background

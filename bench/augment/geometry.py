@@ -3,19 +3,13 @@
 Each is a matrix on (x, y, 1), so that their product resamples a picture once, and moves its mask alike.
 """
 
-from typing import Any
-
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
 from bench.augment.chance import Share, either_way
 from bench.augment.policy import Augmentation
-from bench.augment.view import Pixels, View
-
-Matrix = NDArray[Any]
-"""(3, 3): where each pixel goes."""
+from bench.augment.view import Matrix, Pixels, View
 
 
 def horizontal_flip(width: int) -> Matrix:

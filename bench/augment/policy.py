@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.augment.view import View
+from bench.augment.view import Matrix, View
 from bench.settings import Settings
 
 
@@ -26,6 +26,10 @@ class Augmentation(Settings):
 
         What is drawn from `rng` must not depend on the pixels, or one sample would sway the next.
         """
+
+    def draw_matrix(self, width: int, height: int, rng: np.random.Generator) -> Matrix:
+        """The policy's geometry alone, for what is not a photo."""
+        return np.eye(3)
 
     def __call__(self, images: NDArray[np.uint8], rng: np.random.Generator) -> NDArray[np.uint8]:
         """A fresh view of each of (B, H, W, 3) images or (B, T, H, W, 3) clips."""

@@ -13,6 +13,8 @@ Size = tuple[int, int]
 
 LETTERS = string.ascii_letters + string.digits + " " * 10
 SUBPIXEL_BITS = 4
+UNIT_GAIN = 128
+"""Gains are bytes, so that OpenCV can stretch and multiply them. This one changes nothing."""
 
 
 def stretched(colours: ArrayLike, size: Size) -> Pixels:
@@ -74,3 +76,55 @@ def lettering(size: Size, lines: int, height: float, rng: np.random.Generator) -
         origin = int(rng.uniform(-0.2, 0.5) * size[0]), int(rng.uniform(0.1, 1) * size[1])
         cv2.putText(coverage, text, origin, cv2.FONT_HERSHEY_SIMPLEX, scale, WHITE, lineType=cv2.LINE_AA)
     return stretched(rng.uniform(0, WHITE, (1, 1, 3)), size), coverage / np.float32(WHITE)
+
+
+def any_colour(rng: np.random.Generator) -> NDArray[np.float64]:
+    """Often that of wood, clay or cream paint, which a rule on colour would take for skin."""
+    level, kind = rng.uniform(15, 255), rng.random()
+    if kind < 0.4:
+        return level * np.cumprod([1, rng.uniform(0.55, 0.95), rng.uniform(0.4, 0.95)])
+    return level * rng.uniform(0.85 if kind < 0.75 else 0.2, 1, 3)
+
+
+def texture(size: Size, rng: np.random.Generator) -> Pixels:
+    """Two colours mixed by noise, which may be stretched into grain or folds, or hardened into a print."""
+    rows, columns = np.exp(rng.uniform(0.7, 4.2, 2)).astype(int)
+    share = cv2.resize(rng.random((rows, columns), np.float32), size, interpolation=cv2.INTER_CUBIC)
+    turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), rng.uniform(0, 360) * rng.integers(2), 1)
+    share = cv2.warpAffine(share, turn, size, borderMode=cv2.BORDER_REFLECT)
+    hardness = np.exp(rng.uniform(-1.5, 2.5))
+    levels = ((np.linspace(0, 1, WHITE + 1) - 0.5) * hardness + 0.5).clip(0, 1)[:, None, None]
+    first = any_colour(rng)
+    second = first * rng.uniform(0.2, 0.9) if rng.random() < 0.5 else any_colour(rng)
+    palette = (levels * first + (1 - levels) * second).astype(np.uint8)
+    return cv2.applyColorMap(cv2.convertScaleAbs(share, alpha=WHITE), palette)
+
+
+def busy_scene(size: Size, rng: np.random.Generator) -> Pixels:
+    """Textured panels and plain objects of all sizes, one over another."""
+    picture = scene(size, rng) if rng.random() < 0.2 else texture(size, rng)
+    for _ in range(rng.integers(3)):
+        panel = np.zeros(size[::-1], np.uint8)
+        fill(panel, _outline(rng.uniform(0.2, 0.8), rng), np.array([WHITE], np.float64))
+        cv2.copyTo(texture(size, rng), panel, picture)
+    for reach in -np.sort(-np.exp(rng.uniform(-4, -1, int(np.exp(rng.uniform(0, 4))) - 1))):
+        fill(picture, _outline(reach, rng), any_colour(rng))
+    return picture
+
+
+def blotches(size: Size, rng: np.random.Generator) -> Pixels:
+    """Gains for a few small reddish, dark or golden patches."""
+    gains = np.full((*size[::-1], 3), UNIT_GAIN, np.uint8)
+    colour = np.array([(140, 45, 45), (70, 50, 45), (170, 160, 90)][rng.integers(3)], np.float64)
+    for reach in rng.uniform(0.01, 0.06, 24):
+        fill(gains, _outline(reach, rng), colour)
+    return gains
+
+
+def _outline(reach: float, rng: np.random.Generator) -> NDArray[np.float64]:
+    """The corners of a box or an oval, anywhere and at any angle."""
+    corners = 4 if rng.random() < 0.7 else 12
+    angles = (np.arange(corners) + 0.5) * 2 * np.pi / corners
+    shape = reach * (np.cos(angles) + 1j * np.sin(angles) * np.exp(rng.uniform(-2, 1)))
+    points = shape * np.exp(1j * rng.uniform(0, np.pi) * rng.integers(2)) + complex(*rng.random(2))
+    return np.column_stack([points.real, points.imag])

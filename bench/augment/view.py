@@ -12,6 +12,9 @@ Pixels = NDArray[Any]
 Matte = NDArray[Any]
 """(H, W) float32 in 0..1."""
 
+Matrix = NDArray[Any]
+"""(3, 3): where each pixel goes."""
+
 WHITE = 255
 
 

@@ -26,6 +26,7 @@ experiments:
 tools (each takes --help):
   python -m bench list      tasks, models, data sets and other options
   python -m bench ingest    ranked keyframes and hand crops from videos, for data=folder
+  python -m bench score     a student's video against a teacher's, for pose and timing
   python -m bench report    our results beside the published ones, as HTML and Markdown
   python -m bench speed     timings against the usual way of training
 
@@ -67,8 +68,12 @@ def main(arguments: list[str]) -> int:
         console.print(plan.fallback)
     for reason in dict.fromkeys(plan.skipped):
         console.print(f"Skipped: {reason}")
+    if plan.prerequisites:
+        console.print("A segmenter is needed, and is trained first. Later runs reuse it.")
+        launch(composer, plan.prerequisites)
     if plan.pending:
-        launch(composer, plan.pending)
+        # A segmenter that was also asked for by name goes before the runs that use it.
+        launch(composer, sorted(plan.pending, key=lambda job: job.segmenter is not None))
     failures = _summarise(plan, started)
     if synthetic:
         advice = " The first lines above say how to get the real set." if plan.fallback else ""

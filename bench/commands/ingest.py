@@ -1,9 +1,12 @@
 """`ingest`: ranked keyframes and hand crops from videos."""
 
 from argparse import ArgumentParser
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from bench.errors import UserError
+from bench.experiment.fitted import segmenter_in
 
 
 def main(arguments: list[str]) -> int:
@@ -24,9 +27,20 @@ def main(arguments: list[str]) -> int:
     crops = parser.add_mutually_exclusive_group()
     crops.add_argument("--hands", type=int, metavar="N", help="crops from a keyframe, at most; default: 1")
     crops.add_argument("--whole-frames", action="store_true", help="keep frames instead of crops")
+    parser.add_argument(
+        "--segmenter",
+        type=Path,
+        metavar="RUN_DIR",
+        help="find hands with this run's model, not by a threshold",
+    )
+    parser.add_argument(
+        "--trust-code", action="store_true", help="let that model import code from outside bench"
+    )
     options = parser.parse_intermixed_args(arguments)
     if not options.videos and not options.segments:
         raise UserError("Name a video, a folder of videos, or a table with --segments.")
+    if options.segmenter and options.whole_frames:
+        raise UserError("--whole-frames crops nothing, so it has no use for --segmenter.")
     for name in ("every", "most", "hands"):
         if (value := getattr(options, name)) is not None and not value > 0:
             raise UserError(f"--{name} must be more than 0.")
@@ -37,5 +51,14 @@ def main(arguments: list[str]) -> int:
     from bench.ingest.segments import plan_segments
 
     choices = Choices(options.every, options.most, 0 if options.whole_frames else options.hands or 1)
-    ingest(plan_segments(options.videos, options.segments, options.label), choices, options.out)
+    plan = plan_segments(options.videos, options.segments, options.label)
+    if options.segmenter:
+        model = segmenter_in(options.segmenter)
+        from bench.methods.segmentation import boxes_by
+        from bench.methods.stored import load_method
+
+        choices = replace(
+            choices, find_hands=partial(boxes_by, load_method(model, trust_code=options.trust_code))
+        )
+    ingest(plan, choices, options.out)
     return 0

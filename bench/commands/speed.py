@@ -2,14 +2,13 @@
 
 import json
 from argparse import ArgumentParser
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-
-from rich import box
-from rich.table import Table
+from typing import Any
 
 from bench.code_digest import library_versions
-from bench.console import console
+from bench.console import console, number_table
 from bench.errors import UserError
 from bench.experiment.compose import Composer
 from bench.experiment.config import Config
@@ -31,14 +30,16 @@ def main(arguments: list[str]) -> int:
     )
     parser.add_argument(
         "--only",
-        choices=["whole", "steady", "transfer"],
-        help="run one of the two comparisons; or instead time the dance paper's ResNet-50, 9 minutes a seed",
+        choices=["whole", "steady", "transfer", "dtw"],
+        help="one of those two; or instead the dance paper's ResNet-50 (9 minutes a seed), or DTW",
     )
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2], metavar="N", help="for transfer")
     parser.add_argument("--steady-size", type=int, default=224, metavar="PX", help="default: 224")
     parser.add_argument("--workers", type=int, nargs="+", metavar="N", help="the peer's worker counts to try")
     parser.add_argument("--out", type=Path, default=Path("outputs", "speed.json"), metavar="FILE")
     options = parser.parse_intermixed_args(arguments)
+    if options.only == "dtw":
+        return _race_dtw(options.out)
     composer = Composer()
     recipe = TRANSFER_RECIPE if options.only == "transfer" else RECIPE
     [overrides] = composer.expand([*recipe, *options.overrides], multirun=False)
@@ -56,11 +57,32 @@ def main(arguments: list[str]) -> int:
         races.append(steady_state(overrides, workers, options.steady_size))
     for race in races:
         _print(race)
-    record = {"overrides": overrides, "hardware": hardware(), "libraries": library_versions()}
-    options.out.parent.mkdir(parents=True, exist_ok=True)
-    options.out.write_text(json.dumps({**record, "races": [asdict(race) for race in races]}, indent=2) + "\n")
+    _write_record(options.out, overrides, races)
     console.print(f"Record ({config.data.name}): {options.out}")
     return 0
+
+
+def _race_dtw(out: Path) -> int:
+    from bench.speed.warping import RECORDINGS, warping_race
+
+    races = [warping_race(*size) for size in RECORDINGS.items()]
+    table = number_table("Dimensions", ["Pairs", "Ours", "dtaidistance", "Ratio", "Largest difference"])
+    for race in races:
+        seconds = f"{race.our_seconds:.3f} s", f"{race.peer_seconds:.3f} s"
+        ratio = f"{race.peer_seconds / race.our_seconds:.1f}×"
+        table.add_row(
+            str(race.dimensions), f"{race.pairs:,}", *seconds, ratio, f"{race.largest_difference:.0e}"
+        )
+    console.print(table)
+    _write_record(out, [], races)
+    console.print(f"Record: {out}")
+    return 0
+
+
+def _write_record(out: Path, overrides: Sequence[str], races: Sequence[Any]) -> None:
+    record = {"overrides": overrides, "hardware": hardware(), "libraries": library_versions()}
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_text(json.dumps({**record, "races": [asdict(race) for race in races]}, indent=2) + "\n")
 
 
 def _check_that_the_peer_can_follow(config: Config) -> None:
@@ -75,10 +97,7 @@ def _check_that_the_peer_can_follow(config: Config) -> None:
 
 def _print(race: Race) -> None:
     console.print(f"{race.name}: {race.speedup:.1f}× the speed of the usual way", style="bold")
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    table.add_column("")
-    for heading in ("Process", "Images/s", "Images seen", "Test accuracy"):
-        table.add_column(heading, justify="right")
+    table = number_table("", ["Process", "Images/s", "Images seen", "Test accuracy"])
     for side, outcome in {"ours": race.ours, "usual": race.usual}.items():
         table.add_row(
             f"{side} ({outcome.setting})",

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +58,21 @@ def in_order(count: int, batch_size: int) -> list[range]:
 
 def evenly_spaced(count: int, at_most: int) -> NDArray[np.int64]:
     return np.arange(0, count, math.ceil(count / at_most) or 1)
+
+
+def spread_over(count: int, step: int, at_most: int | None) -> NDArray[np.int64]:
+    """The frames of a recording to keep: one in `step`, or fewer still, from the first to the last."""
+    kept = min(math.ceil(count / step), at_most or count)
+    return np.rint(np.linspace(0, count - 1, kept)).astype(np.int64)
+
+
+def prefetched(rows: Rows) -> Iterator[NDArray[Any]]:
+    """Each row, read while the one before it is used."""
+    with ThreadPoolExecutor(1) as pool:
+        reads = (pool.submit(rows.read, index) for index in range(len(rows)))
+        for read, _ in pairwise(chain(reads, [None])):
+            assert read is not None
+            yield read.result()
 
 
 def cached_rows(source: Source, size: int | None) -> Rows:

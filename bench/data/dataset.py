@@ -38,7 +38,8 @@ class Source(Protocol):
         """A sample with pictures at `size` × `size`, or at their own size for `None`.
 
         An image is (H, W, 3) uint8 RGB, a mask (H, W) bool, a clip (T, H, W, 3) uint8 RGB, and a joint
-        sequence (T, joints, 3) float32. Shapes may differ from sample to sample.
+        sequence (T, joints, 3) float32, as `bench.data.joints` lays it out. Shapes may differ from sample
+        to sample.
         """
 
 
@@ -48,6 +49,10 @@ class Dataset:
     inputs: Source
     masks: Source | None = None
     synthetic: bool = False
+    remark: str = ""
+    """A few words that stand beside its name, where real data is not as it was recorded."""
+    kind: Kind | None = None
+    """Where that is not the kind that was asked for: a folder may hold videos in place of joints."""
 
     @cached_property
     def classes(self) -> tuple[str, ...]:

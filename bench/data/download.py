@@ -1,13 +1,18 @@
 """Find a catalogued data set on disk, or download it, and check its content either way."""
 
 import os
+import re
 import shutil
 import tarfile
 import zlib
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from http.client import HTTPException
+from itertools import product
 from pathlib import Path, PurePosixPath
+from urllib.parse import quote
 from urllib.request import urlopen
 
 from pydantic import Field
@@ -21,6 +26,7 @@ from bench.locations import data_home
 from bench.settings import Settings
 
 TIMEOUT_SECONDS = 20
+FILES_AT_ONCE = 4
 
 
 class DataUnavailableError(UserError):
@@ -37,7 +43,9 @@ class Download(Settings):
     folder: str
     """Its name under BENCH_DATA."""
     url: str = Field(pattern=r"^https?://")
-    """A .tar.gz that holds one top folder, as GitHub serves for a commit."""
+    """A .tar.gz that holds one top folder, as GitHub serves for a commit. With `files`, a folder."""
+    files: tuple[str, ...] = ()
+    """Files to fetch one by one, where the archive is too large. `{a,b}` stands for each of a and b."""
     paths: tuple[str, ...]
     """Folders to keep, below that top folder."""
     pattern: str
@@ -75,7 +83,7 @@ class Download(Settings):
             raise self._unavailable(root, "BENCH_OFFLINE forbids downloads")
         try:
             with atomic_folder(root) as staged:
-                self._extract_into(staged)
+                (self._fetch_into if self.files else self._extract_into)(staged)
                 if files_digest(staged, self._names_in(staged)) != self.digest:
                     raise self._unavailable(root, "the download was incomplete or altered")
         except (OSError, EOFError, HTTPException, tarfile.TarError, zlib.error) as error:
@@ -96,10 +104,30 @@ class Download(Settings):
                     with (folder / name).open("wb") as file:
                         shutil.copyfileobj(content, file)
 
+    def _fetch_into(self, folder: Path) -> None:
+        def fetch(name: str) -> None:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            address = f"{self.url.rstrip('/')}/{quote(name)}"
+            with urlopen(address, timeout=TIMEOUT_SECONDS) as response, (folder / name).open("wb") as file:
+                shutil.copyfileobj(response, file)
+
+        spelt_out = (PurePosixPath(name) for pattern in self.files for name in _each_choice(pattern))
+        names = [str(name) for name in spelt_out if self._keeps(name)]
+        with ThreadPoolExecutor(FILES_AT_ONCE) as pool, progress_bar() as bar:
+            list(bar.track(pool.map(fetch, names), len(names), description=f"Downloading {self.folder}"))
+
     def _unavailable(self, root: Path, reason: str) -> DataUnavailableError:
+        by_hand = f"put {', '.join(self.paths)} from there in" if self.files else "unpack its top folder as"
         return DataUnavailableError(
             f"{self.folder} is not in {root.parent}, and {reason}.\n"
             "To get it, run again with a network connection and without BENCH_OFFLINE. Or fetch\n"
             f"  {self.url}\n"
-            f"and unpack its top folder as {root}. BENCH_DATA names the folder of data sets."
+            f"and {by_hand} {root}. BENCH_DATA names the folder of data sets."
         )
+
+
+def _each_choice(pattern: str) -> Iterator[str]:
+    pieces = re.split(r"\{(.*?)\}", pattern)
+    return map(
+        "".join, product(*(piece.split(",") if at % 2 else [piece] for at, piece in enumerate(pieces)))
+    )

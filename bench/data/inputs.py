@@ -1,7 +1,9 @@
 """What a method is shown of some samples: their arrays, and neither labels, names nor groups."""
 
-from collections.abc import Callable, Iterable
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,8 @@ from numpy.typing import NDArray
 from bench.code_digest import code_digest
 from bench.data.cache import Indices, Rows, cached_items, cached_rows
 from bench.data.dataset import Source
+from bench.data.frames import Frames
+from bench.data.images import resized
 from bench.digest import value_digest
 from bench.settings import Component
 
@@ -22,6 +26,21 @@ class Views:
     augmentation: Component
 
 
+@dataclass(frozen=True)
+class _InMemory:
+    pictures: Sequence[NDArray[np.uint8]]
+
+    @cached_property
+    def digest(self) -> str:
+        return value_digest([hashlib.sha256(picture.tobytes()).hexdigest() for picture in self.pictures])
+
+    def __len__(self) -> int:
+        return len(self.pictures)
+
+    def read(self, index: int, size: int | None) -> NDArray[np.uint8]:
+        return resized(self.pictures[index], size)
+
+
 @dataclass(frozen=True, eq=False)
 class Inputs:
     _source: Source
@@ -29,13 +48,26 @@ class Inputs:
     _views: Views | None = None
     recurring: bool = False
     """Whether other runs will meet these samples, so that what is computed from them is worth keeping."""
+    _is_cheap: bool = False
+    """Whether the source is read as fast as a cache of it would be."""
+
+    @classmethod
+    def of(cls, pictures: Sequence[NDArray[np.uint8]]) -> "Inputs":
+        """Pictures that are already in memory. Nothing about them is written to the cache."""
+        return cls(_InMemory(pictures), np.arange(len(pictures)), _is_cheap=True)
 
     def __len__(self) -> int:
         return len(self._indices)
 
+    def uncached(self, size: int | None = None) -> Rows:
+        """The samples themselves, decoded each time that one is read."""
+        return Rows(len(self), lambda position: self._source.read(int(self._indices[position]), size))
+
     def arrays(self, size: int | None = None) -> Rows:
         """Each sample as `Source.read` gives it, decoded once for all runs. Copies are drawn when read."""
-        rows = cached_rows(self._source, size).select(self._indices)
+        rows = (
+            self.uncached(size) if self._is_cheap else cached_rows(self._source, size).select(self._indices)
+        )
         if self._views is None:
             return rows
         augment, numbers = self._views.augmentation.build(), self._views.numbers
@@ -60,6 +92,14 @@ class Inputs:
             return self
         return replace(self, _source=preprocess.build().applied_to(self._source))
 
+    def frames(self, size: int, step: int, at_most: int | None) -> tuple["Inputs", NDArray[np.int64]]:
+        """Some frames of each clip or recording, as pictures, and how many each sample gave."""
+        source = Frames(self._source, size, step, at_most)
+        own = [source.indices_of(index) for index in self._indices]
+        indices = np.concatenate([np.empty(0, np.int64), *own])
+        counts = np.array([len(frames) for frames in own], np.int64)
+        return Inputs(source, indices, recurring=self.recurring, _is_cheap=True), counts
+
     def copies(self, augmentation: Component, count: int) -> "Inputs":
         """Copy 1 of every sample, then copy 2, and so on to `count`."""
         assert self._views is None
@@ -71,6 +111,9 @@ class Inputs:
 
         `recipe` holds, as JSON values, everything but the samples that the result depends on.
         """
+        if not self.recurring:
+            arrays = list(compute(self))
+            return Rows(len(arrays), arrays.__getitem__)
         keys, drawn_by, code = self._indices, None, [__name__, type(self._source).__module__]
         if self._views is not None:
             keys = keys + self._views.numbers * len(self._source)

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from bench.data.dataset import Dataset, Sample
 from bench.data.download import Download
 from bench.data.images import ImageFiles
+from bench.data.photo_clips import PhotoClips
 from bench.settings import Kind, Settings
 
 
@@ -14,7 +15,10 @@ class KokulMudras(Settings):
     def load(self, kind: Kind) -> Dataset:
         files = self.download.obtain()
         samples = tuple(_sample(name) for name in files.names)
-        return Dataset(samples, ImageFiles(files.root, files.names, self.download.digest))
+        photos = ImageFiles(files.root, files.names, self.download.digest)
+        if kind == "clip":
+            return Dataset(samples, PhotoClips(photos), remark="photos under simulated camera motion")
+        return Dataset(samples, photos)
 
 
 def _sample(name: str) -> Sample:

@@ -1,14 +1,12 @@
-"""What is done to every picture before it is resized, in training and in prediction alike."""
-
-from dataclasses import dataclass
+"""What is done to every sample before it is resized, in training and in prediction alike."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.code_digest import code_digest
 from bench.data.dataset import Source
+from bench.data.derived import Derived
 from bench.data.images import resized
-from bench.digest import value_digest
+from bench.data.joints import centred
 from bench.settings import Settings
 from bench.vision.hands import crop_to_hand
 
@@ -20,16 +18,18 @@ class Localise(Settings):
         return HandCrops(source)
 
 
-@dataclass(frozen=True)
-class HandCrops:
-    whole: Source
+class Centred(Settings):
+    """Moves each recording so that its palms' mean position is the middle of the sensor's view."""
 
-    @property
-    def digest(self) -> str:
-        return value_digest([self.whole.digest, "hand", code_digest([type(self.whole).__module__])])
+    def applied_to(self, source: Source) -> Source:
+        return CentredJoints(source)
 
-    def __len__(self) -> int:
-        return len(self.whole)
 
+class HandCrops(Derived):
     def read(self, index: int, size: int | None) -> NDArray[np.uint8]:
         return resized(crop_to_hand(self.whole.read(index, None)), size)
+
+
+class CentredJoints(Derived):
+    def read(self, index: int, size: int | None) -> NDArray[np.float32]:
+        return centred(self.whole.read(index, None))

@@ -37,6 +37,10 @@ class Fold:
     subset: str = ""
     views: dict[Part, NDArray[np.int64]] | None = None
     """Beside each index, which augmented copy of that sample is meant."""
+    stranger: str = ""
+    """A class that is tested and never trained on. The right answer for it is to reject it."""
+    shuffle_seed: int | None = None
+    """For a control, in which the method is given its labels in a random order."""
 
 
 class Splitter(Protocol):
@@ -51,7 +55,7 @@ class Strict(Settings):
     def folds(self, samples: Sequence[Sample], split: SplitSettings) -> list[Fold]:
         usable = [sample for sample in samples if not sample.in_gap]
         strata = _strata(usable)
-        starts = [_supplied_parts(usable)] if split.folds == 1 else _k_folds(strata, split)
+        starts = [supplied_parts(usable)] if split.folds == 1 else _k_folds(strata, split)
         drawn: dict[Part, float] = {"test": split.test_fraction, "val": split.val_fraction}
         folds = []
         for number, part_of in enumerate(starts):
@@ -72,8 +76,8 @@ class Strict(Settings):
 class Shuffled(Settings):
     """As the papers split: sample by sample, so that performers and copies fall on both sides."""
 
-    test: Literal["shuffled", "unseen_groups"]
-    augment_to: int | None = Field(ge=1, le=10_000_000)
+    test: Literal["shuffled", "unseen_groups"] = "shuffled"
+    augment_to: int | None = Field(default=None, ge=1, le=10_000_000)
     """Copy the samples outside the test part up to this many, before they are split."""
 
     def folds(self, samples: Sequence[Sample], split: SplitSettings) -> list[Fold]:
@@ -87,7 +91,7 @@ class Shuffled(Settings):
     def _copied_then_split(self, fold: Fold, split: SplitSettings) -> Fold:
         pool = np.union1d(fold.parts["train"], fold.parts["val"])
         count = max(len(pool), self.augment_to or 0)
-        order = np.array([int(name) for name in _shuffled(map(str, range(count)), split.seed, "val")])
+        order = np.array([int(name) for name in shuffled(map(str, range(count)), split.seed, "val")])
         val, train = np.split(order, [min(max(1, round(split.val_fraction * count)), count - 1)])
         parts, views = dict(fold.parts), {part: np.zeros_like(at) for part, at in fold.parts.items()}
         for part, copies in zip(PARTS, (np.sort(train), np.sort(val)), strict=False):
@@ -95,7 +99,7 @@ class Shuffled(Settings):
         return replace(fold, parts=parts, views=views if count > len(pool) else None)
 
 
-def _supplied_parts(samples: Sequence[Sample]) -> dict[str, Part]:
+def supplied_parts(samples: Sequence[Sample]) -> dict[str, Part]:
     part_of: dict[str, Part] = {}
     for sample in samples:
         part = sample.supplied_part or "train"
@@ -120,7 +124,7 @@ def _strata(samples: Sequence[Sample]) -> dict[str, str]:
 def _k_folds(strata: dict[str, str], split: SplitSettings) -> list[dict[str, Part]]:
     if len(strata) < split.folds:
         raise UserError(f"split.folds={split.folds}, but the data has only {len(strata)} groups.")
-    dealt = sorted(_shuffled(strata, split.seed, "test"), key=strata.__getitem__)
+    dealt = sorted(shuffled(strata, split.seed, "test"), key=strata.__getitem__)
     return [
         {group: "test" if turn % split.folds == number else "train" for turn, group in enumerate(dealt)}
         for number in range(split.folds)
@@ -130,7 +134,7 @@ def _k_folds(strata: dict[str, str], split: SplitSettings) -> list[dict[str, Par
 def _draw(strata: dict[str, str], fraction: float, seed: int, part: Part) -> list[str]:
     """A share of the groups, the same share of each stratum, and never the last one of a stratum."""
     members: dict[str, list[str]] = {}
-    for group in _shuffled(strata, seed, part):
+    for group in shuffled(strata, seed, part):
         members.setdefault(strata[group], []).append(group)
     place = {
         group: (rank + 0.5) / len(groups)
@@ -140,6 +144,6 @@ def _draw(strata: dict[str, str], fraction: float, seed: int, part: Part) -> lis
     return sorted(place, key=place.__getitem__)[: max(1, round(fraction * len(strata)))]
 
 
-def _shuffled(names: Iterable[str], seed: int, part: Part) -> list[str]:
+def shuffled(names: Iterable[str], seed: int, part: Part) -> list[str]:
     """A hash orders names alike under every version of NumPy."""
     return sorted(names, key=lambda name: hashlib.sha256(f'[{seed}, "{part}", "{name}"]'.encode()).digest())

@@ -2,8 +2,9 @@
 
 import csv
 import io
+import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,17 +28,27 @@ class TableRow:
     """Every required and optional column, stripped, and "" where absent."""
 
 
-def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[TableRow]:
-    """The rows under the first line that names all `required` columns. Other columns are ignored."""
+def read_table(
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    standard_name: Callable[[str], str] = str.casefold,
+) -> list[TableRow]:
+    """The rows under the first line that names all `required` columns. Other columns are ignored.
+
+    `standard_name` turns a heading, as a user may spell it, into a column's name in lower case.
+    """
     text = _read_text(path)
-    delimiter, header_line, header = _find_header(path, text, required)
+    delimiter, header_line, header = _find_header(path, text, required, standard_name)
     wanted = [*required, *optional]
     for name in wanted:
         if header.count(name.casefold()) > 1:
             raise UserError(f"{path}, line {header_line}: two columns are named '{name}'. Rename one.")
     rows = []
     for line, cells in _records(path, text, delimiter, after=header_line):
-        if [cell.casefold() for cell in cells] == header:  # tables were joined end to end
+        if (
+            standard_name(cells[0]) == header[0] and list(map(standard_name, cells)) == header
+        ):  # tables were joined end to end
             continue
         if any(cells[len(header) :]):
             raise UserError(
@@ -63,6 +74,15 @@ def parse_seconds(text: str) -> float:
     return int(hours) * 3600 + int(minutes) * 60 + float(seconds.replace(",", "."))
 
 
+def span_of(row: TableRow) -> tuple[float, float]:
+    """From its `start` and `end` cells. An empty one is that of the video."""
+    start = round(parse_seconds(row.cells["start"] or "0"), 3)
+    end = round(parse_seconds(row.cells["end"]), 3) if row.cells["end"] else math.inf
+    if end <= start:
+        raise ValueError(f"the end ({end:g} s) must come after the start ({start:g} s).")
+    return start, end
+
+
 def _read_text(path: Path) -> str:
     advice = "Save it as CSV in UTF-8 (in Excel, 'CSV UTF-8')."
     try:
@@ -74,13 +94,15 @@ def _read_text(path: Path) -> str:
         raise UserError(f"Cannot read the table {path}: {error.strerror}.") from error
 
 
-def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, int, list[str]]:
+def _find_header(
+    path: Path, text: str, required: Sequence[str], standard_name: Callable[[str], str]
+) -> tuple[str, int, list[str]]:
     """The delimiter, line and column names of the header."""
     nearest: tuple[int, list[str]] = (0, list(required))
     for line, content in enumerate(io.StringIO(text), start=1):
         for delimiter in DELIMITERS:
             try:
-                header = [cell.strip().casefold() for cell in next(_reader(content, delimiter), [])]
+                header = [standard_name(cell.strip()) for cell in next(_reader(content, delimiter), [])]
             except csv.Error:  # not the header, or not its delimiter
                 continue
             missing = [name for name in required if name.casefold() not in header]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betaincinv, stdtrit
 
-from bench.evaluation.predictions import Prediction
+from bench.evaluation.predictions import UNKNOWN, Prediction
 
 TAIL = 0.025
 RESAMPLES = 2000
@@ -20,7 +20,7 @@ def headline_interval(runs: Sequence[Sequence[Prediction]]) -> tuple[float, floa
     at a score of 100%.
     """
     hits, trials = np.array([[_hits_and_trials(row) for row in run] for run in runs]).transpose(2, 0, 1)
-    _, group_of = np.unique([row.group for row in runs[0]], return_inverse=True)
+    group_of = _units(runs[0])
     groups, samples = group_of.max() + 1, len(group_of)
     if groups < 2 or not trials.sum(axis=1).all():
         return 0.0, 1.0
@@ -56,7 +56,7 @@ def headline_interval(runs: Sequence[Sequence[Prediction]]) -> tuple[float, floa
 def macro_f1_interval(runs: Sequence[Sequence[Prediction]]) -> tuple[float, float]:
     """A Bayesian bootstrap over groups, and over seeds. No group's weight is zero, so no class drops out."""
     classes = np.unique([row.label for row in runs[0]])
-    _, group_of = np.unique([row.group for row in runs[0]], return_inverse=True)
+    group_of = _units(runs[0])
     rng = np.random.default_rng(0)
     weights = rng.exponential(size=(RESAMPLES, group_of.max() + 1))
 
@@ -73,6 +73,16 @@ def macro_f1_interval(runs: Sequence[Sequence[Prediction]]) -> tuple[float, floa
     means = (rng.dirichlet(np.ones(len(runs)), RESAMPLES) * np.transpose(by_seed)).sum(axis=1)
     low, high = np.quantile(means, [TAIL, 1 - TAIL])
     return float(low), float(high)
+
+
+def _units(rows: Sequence[Prediction]) -> NDArray[np.int64]:
+    """Each row's group, as a number. One person's repetitions of one action are alike, and count as one."""
+    cell_of: dict[str, str] = {}
+    for row in rows:
+        cell = repr((row.subset, row.label))
+        if not row.subset or (row.label != UNKNOWN and cell_of.setdefault(row.group, cell) != cell):
+            return np.unique([row.group for row in rows], return_inverse=True)[1]
+    return np.unique([cell_of.get(row.group, row.group) for row in rows], return_inverse=True)[1]
 
 
 def _hits_and_trials(row: Prediction) -> tuple[float, float]:

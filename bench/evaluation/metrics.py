@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from scipy.stats import rankdata
 from torchmetrics.functional import classification
 
-from bench.evaluation.predictions import PIXEL_COLUMNS, Prediction
+from bench.evaluation.predictions import PIXEL_COLUMNS, Prediction, score_table
 
 PER_CLASS = {
     "precision": classification.multiclass_precision,
@@ -26,7 +27,11 @@ def metrics(rows: Sequence[Prediction]) -> dict[str, float]:
     accuracy = sum(row.label == row.prediction for row in rows) / len(rows)
     # A mistake is wrong in two of the yes-or-no questions: a false negative, and a false positive.
     questions = len({row.label for row in rows} | {row.prediction for row in rows})
-    return {"accuracy": accuracy, "one_vs_rest_accuracy": 1 - 2 * (1 - accuracy) / questions, **macro}
+    found = {"accuracy": accuracy, "one_vs_rest_accuracy": 1 - 2 * (1 - accuracy) / questions, **macro}
+    if "frames" in rows[0].scores:
+        right, frames = (sum(row.scores[column] for row in rows) for column in ("frames_right", "frames"))
+        found["frame_accuracy"] = right / frames
+    return found | _area_under_the_roc_curve(rows)
 
 
 def per_class_metrics(rows: Sequence[Prediction]) -> dict[str, dict[str, float]]:
@@ -44,8 +49,19 @@ def per_class_metrics(rows: Sequence[Prediction]) -> dict[str, dict[str, float]]
 def pixel_counts(predicted: NDArray[np.float32], truth: NDArray[np.bool_]) -> dict[str, float]:
     """tp, fp, fn and tn of an (h, w) mask in 0..1, at the true mask's own resolution."""
     resized = cv2.resize(np.asarray(predicted, np.float32), truth.shape[::-1], interpolation=cv2.INTER_LINEAR)
-    tp, fp, tn, fn, _ = classification.binary_stat_scores(torch.tensor(resized > 0.5), torch.tensor(truth))
+    found, wanted = torch.tensor(resized > 0.5), torch.tensor(truth)
+    tp, fp, tn, fn, _ = classification.binary_stat_scores(found, wanted, validate_args=False)
     return {"tp": int(tp), "fp": int(fp), "fn": int(fn), "tn": int(tn)}
+
+
+def _area_under_the_roc_curve(rows: Sequence[Prediction]) -> dict[str, float]:
+    """Each class against the rest, by ranks: torchmetrics would squash scores that are distances."""
+    scores, is_own = score_table(rows)
+    own, others = is_own.sum(axis=0), (~is_own).sum(axis=0)
+    if not (ranked := (own > 0) & (others > 0)).any() or np.isnan(scores).any():
+        return {}
+    wins = (rankdata(scores, axis=0) * is_own).sum(axis=0) - own * (own + 1) / 2
+    return {"auc": float(np.mean(wins[ranked] / (own * others)[ranked]))}
 
 
 def _mask_metrics(rows: Sequence[Prediction]) -> dict[str, float]:

@@ -5,11 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from bench.csv_files import write_csv
 
 PREDICTIONS_FILE = "predictions.csv"
 COLUMNS = ("id", "label", "prediction", "group", "fold", "view", "subset")
 PIXEL_COLUMNS = ("tp", "fp", "fn", "tn")
+SCORE = "score:"
+"""What starts the name of a class's column."""
+UNKNOWN = "(not enrolled)"
+"""The right answer for a person whom the model was never shown."""
 
 
 @dataclass(frozen=True)
@@ -23,11 +30,21 @@ class Prediction:
     """Which augmented copy; 0 is the sample itself."""
     subset: str = ""
     scores: dict[str, float] = field(default_factory=dict)
-    """`score:<class>` for each class, or a mask's counts of pixels: tp, fp, fn, tn."""
+    """`score:<class>` for each class, or a mask's counts of pixels: tp, fp, fn, tn.
+
+    A method that decides frame by frame adds `frames` and `frames_right`.
+    """
 
     @property
     def is_mask(self) -> bool:
         return "tp" in self.scores
+
+
+def score_table(rows: Sequence[Prediction]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """Two (samples, classes) arrays: the scores, and whether each is that of the sample's own class."""
+    columns = [column for column in rows[0].scores if column.startswith(SCORE)]
+    scores = np.array([[row.scores[column] for column in columns] for row in rows])
+    return scores, np.array([[SCORE + row.label] for row in rows]) == np.array(columns, str)
 
 
 def write_predictions(rows: Sequence[Prediction], folder: Path) -> None:

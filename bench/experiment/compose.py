@@ -25,7 +25,7 @@ from bench.experiment import mistakes
 from bench.experiment.config import Config
 from bench.locations import shipped
 
-PATH_KEYS = ("output_dir", "data.path")
+PATH_KEYS = ("output_dir", "data.path", "segmenter.run")
 AUTOMATIC = ("data=auto", "augmentation=auto", "optimizer=auto")
 
 

@@ -7,19 +7,11 @@ from pydantic import Field, model_validator
 
 from bench.data.protocols import SplitSettings
 from bench.locations import shipped
-from bench.methods.settings import Device, OptimizerSettings, Precision, Sizes
+from bench.methods.settings import Device, OptimizerSettings, Precision, SegmenterSettings, Sizes
 from bench.search.settings import Choice, Dimension, SearchSettings, set_values
 from bench.settings import Component, Kind, NamedComponent, Settings
 
 Budget = Literal["smoke", "quick", "paper"]
-
-
-class TaskConfig(Settings):
-    name: str
-    description: str
-    kind: Kind
-    stand_in: str | None
-    """The synthetic data that `data=auto` takes when the real set cannot be had."""
 
 
 class DataConfig(NamedComponent):
@@ -30,10 +22,14 @@ class DataConfig(NamedComponent):
     """Of the tasks that come with bench, those whose classes it shows. `None` is any."""
 
 
+class PreprocessConfig(NamedComponent):
+    fits: tuple[Kind, ...] = Field(default=("image",), min_length=1)
+
+
 class ModelConfig(NamedComponent):
     description: str = ""
     fits: tuple[Kind, ...]
-    uses: tuple[Literal["augmentation", "optimizer", "budget", "preprocess"], ...] = ()
+    uses: tuple[Literal["augmentation", "optimizer", "budget", "preprocess", "segmenter"], ...] = ()
     """The groups that apply. The others are no part of a run's identity."""
     adam_lr: float | None = None
     """Read by the Adam family's configs."""
@@ -48,6 +44,28 @@ class ModelConfig(NamedComponent):
         return Component.model_validate({"_target_": self.target, **self.arguments})
 
 
+class TaskConfig(Settings):
+    name: str
+    description: str
+    kind: Kind
+    stand_in: str | None
+    """The synthetic data that `data=auto` takes when the real set cannot be had."""
+    biometric: bool = False
+    """Whether the classes are people, who may be verified as well as identified."""
+    shortcut: ModelConfig | None = None
+    """A model that sees only what should not matter. Its score stands beside every other."""
+
+
+class SegmenterChoice(Settings):
+    """The run that gives masks to a model that `uses` them."""
+
+    model: str
+    overrides: tuple[str, ...]
+    """For that run, such as `model.network.pretrained=false`."""
+    run: str | None
+    """The folder of a finished run, in place of the two above."""
+
+
 def suits(option: dict[str, Any], task: str, kind: Kind) -> bool:
     """Whether a model or a data set, given as its config, makes sense for a task."""
     only_for = option.get("tasks")
@@ -59,12 +77,13 @@ class Config(Settings):
     task: TaskConfig
     data: DataConfig
     model: ModelConfig
-    preprocess: NamedComponent | None
+    preprocess: PreprocessConfig | None
     augmentation: NamedComponent
     optimizer: OptimizerSettings
     protocol: NamedComponent
     split: SplitSettings
     search: SearchSettings | None
+    segmenter: SegmenterChoice
     logger: Literal["csv"]
     budget: Budget
     seed: int = Field(ge=0, le=2**32 - 1)
@@ -80,15 +99,19 @@ class Config(Settings):
             key, smallest = f"model.budgets.{self.budget}", self.model.smallest_image()
             if self.budget not in self.model.budgets:
                 raise ValueError(f"{key} is missing.")
-            if self.model.budgets[self.budget].image_size < smallest:
-                raise ValueError(f"{key}.image_size is too small. The nearest valid value is {smallest}.")
+            for side in ("image_size", "image_height"):
+                pixels = getattr(self.model.budgets[self.budget], side) or smallest
+                if pixels < smallest:
+                    raise ValueError(f"{key}.{side} is too small. The nearest valid value is {smallest}.")
+                if isinstance(self.model.parsed(), SegmenterSettings) and pixels % smallest:
+                    nearest = smallest * round(pixels / smallest)
+                    raise ValueError(f"{key}.{side} must be a multiple of {smallest}, such as {nearest}.")
         return self
 
     @model_validator(mode="after")
     def _options_suit_the_task(self) -> Self:
         asked = {
             "robustness=true": self.robustness,
-            "preprocess": self.preprocess,
             "protocol.augment_to": self.splits_copies,
         }
         for option, value in asked.items():
@@ -96,6 +119,11 @@ class Config(Settings):
                 raise ValueError(
                     f"{option} is for tasks that classify images, and {self.task.name} is not one."
                 )
+        if self.preprocess and self.task.kind not in self.preprocess.fits:
+            kinds = " or ".join(self.preprocess.fits)
+            raise ValueError(
+                f"preprocess={self.preprocess.name} is for samples of the kind {kinds}, not {self.task.kind}."
+            )
         return self
 
     @model_validator(mode="after")
@@ -123,6 +151,15 @@ class Config(Settings):
         return Config.model_validate(tree)
 
     @property
+    def shortcut(self) -> "Config | None":
+        """The task's shortcut, on this run's data and split."""
+        model = self.task.shortcut
+        if model is None or self.task.kind not in model.fits:
+            return None
+        task = self.task.model_copy(update={"shortcut": None})
+        return self.model_copy(update={"task": task, "model": model, "preprocess": None, "search": None})
+
+    @property
     def splits_copies(self) -> bool:
         """Whether the protocol augments, whatever the model."""
         return bool(self.protocol.arguments.get("augment_to"))
@@ -140,12 +177,18 @@ class Config(Settings):
             "augmentation": self.augmentation.model_dump(mode="json"),
             "optimizer": self.optimizer.model_dump(mode="json"),
             "budget": self.budget,
-            "preprocess": self.preprocess and self.preprocess.model_dump(mode="json"),
+            "preprocess": self.preprocess and self.preprocess.model_dump(mode="json", exclude={"fits"}),
         }
         applying = (*self.model.uses, "augmentation") if self.splits_copies else self.model.uses
         sizes = self.model.budgets.get(self.budget) if "budget" in self.model.uses else None
+        shortcut = self.shortcut and self.shortcut.model.method.model_dump(mode="json")
+        people = (
+            {"biometric": self.task.biometric, "shortcut": shortcut}
+            if self.task.biometric or shortcut
+            else {}
+        )
         return {
-            "task": {"name": self.task.name, "kind": self.task.kind},
+            "task": {"name": self.task.name, "kind": self.task.kind, **people},
             "data": {"name": self.data.name, "_target_": self.data.target},
             "model": {"name": self.model.name, "method": self.model.method.model_dump(mode="json")},
             "space": self.search

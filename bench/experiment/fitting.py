@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bench.experiment.config import Config
+from bench.experiment.fitted import segmenter_in
 from bench.experiment.folds import FoldData
 from bench.experiment.record import SearchRecord
 from bench.methods.base import FitReport, Method
@@ -26,7 +27,12 @@ def fit_once(config: Config, data: FoldData) -> Fit:
     told = {key: effective[key] for key in TOLD_TO_A_METHOD}
     if data.fold.views:
         told["augmentation"] = NO_AUGMENTATION  # the protocol has drawn the copies
-    setup = Setup(kind=config.task.kind, classes=data.dataset.classes, **told)
+    setup = Setup(kind=config.task.kind, classes=data.classes, **told)
     blueprint = Blueprint(method=config.model.method, setup=setup)
     method = blueprint.build(config.device)
+    if data.segmenter:
+        method.segmenter_folder, method.trust_code = (
+            segmenter_in(data.segmenter.folder),
+            data.segmenter.is_planned,
+        )
     return Fit(method, blueprint, method.fit(data.examples("train"), data.examples("val")))

@@ -1,18 +1,21 @@
 """What a method is shown of a fold, and how its answers become rows of predictions."""
 
+import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bench.data.cache import evenly_spaced
-from bench.data.dataset import Dataset, Part
+from bench.data.dataset import Dataset, Part, Sample
 from bench.data.inputs import Inputs, Views
-from bench.data.protocols import Fold
+from bench.data.protocols import PARTS, Fold
 from bench.errors import DivergedError, UserError
 from bench.evaluation.metrics import pixel_counts
-from bench.evaluation.predictions import Prediction
-from bench.methods.base import Examples, Method
+from bench.evaluation.predictions import SCORE, UNKNOWN, Prediction
+from bench.experiment.job import Segmenter
+from bench.methods.base import Answer, Examples, Method
 from bench.settings import Component
 
 MOST_TRAINING_SAMPLES_SCORED = 2000
@@ -24,26 +27,39 @@ class FoldData:
     fold: Fold
     augmentation: Component
     """What draws the copies, where the protocol splits copies."""
+    segmenter: Segmenter | None = None
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(name for name in self.dataset.classes if name != self.fold.stranger)
 
     def examples(self, part: Part) -> Examples:
         dataset, indices = self.dataset, self.fold.parts[part]
-        number_of = {label: number for number, label in enumerate(dataset.classes)}
+        number_of = {label: number for number, label in enumerate(self.classes)}
         samples = [dataset.samples[index] for index in indices]
+        labels = np.array([number_of[sample.label] for sample in samples], np.int64)
+        if self.fold.shuffle_seed is not None:
+            np.random.default_rng([self.fold.shuffle_seed, PARTS.index(part), *indices]).shuffle(labels)
         return Examples(
-            self._inputs(part),
-            np.array([number_of[sample.label] for sample in samples], np.int64),
+            self.inputs(part),
+            labels,
             tuple(sample.group for sample in samples),
             Inputs(dataset.masks, indices) if dataset.masks else None,
         )
 
+    def inputs(self, part: Part) -> Inputs:
+        numbers = self.fold.views[part] if self.fold.views else None
+        views = Views(numbers, self.augmentation) if numbers is not None and numbers.any() else None
+        return Inputs(self.dataset.inputs, self.fold.parts[part], views, recurring=True)
+
     def predictions(self, method: Method, part: Part) -> list[Prediction]:
         indices = self.fold.parts[part]
+        if not len(indices):
+            return []
         scored = evenly_spaced(
             len(indices), MOST_TRAINING_SAMPLES_SCORED if part == "train" else len(indices)
         )
-        rows = predicted_rows(
-            method, self.dataset, self.fold, indices[scored], self._inputs(part).select(scored)
-        )
+        rows = self.predicted_rows(method, indices[scored], self.inputs(part).select(scored))
         if self.fold.views is None:
             return rows
         return [
@@ -51,35 +67,34 @@ class FoldData:
             for row, view in zip(rows, self.fold.views[part][scored], strict=True)
         ]
 
-    def _inputs(self, part: Part) -> Inputs:
-        numbers = self.fold.views[part] if self.fold.views else None
-        views = Views(numbers, self.augmentation) if numbers is not None and numbers.any() else None
-        return Inputs(self.dataset.inputs, self.fold.parts[part], views, recurring=True)
+    def predicted_rows(self, method: Method, indices: NDArray[np.int64], inputs: Inputs) -> list[Prediction]:
+        """`inputs` are the samples at `indices`, or pictures made from them."""
+        masks = Inputs(self.dataset.masks, indices).arrays() if self.dataset.masks else None
+        rows = []
+        for position, (index, answer) in enumerate(zip(indices, method.answers(inputs), strict=True)):
+            sample = self.dataset.samples[index]
+            if not np.isfinite(answer.scores).all():
+                raise DivergedError(f"The model's answer for {sample.id} is not a finite number.")
+            if masks is not None:
+                predicted, scores = "", pixel_counts(answer.scores, masks[position])
+            else:
+                predicted, scores = self._class_and_scores(answer, sample)
+            label = UNKNOWN if sample.label == self.fold.stranger else sample.label
+            subset = self.fold.subset or sample.subset
+            rows.append(
+                Prediction(sample.id, label, predicted, sample.group, self.fold.number, 0, subset, scores)
+            )
+        return rows
 
-
-def predicted_rows(
-    method: Method, dataset: Dataset, fold: Fold, indices: NDArray[np.int64], inputs: Inputs
-) -> list[Prediction]:
-    """`inputs` are the samples at `indices`, or pictures made from them."""
-    classes = dataset.classes
-    masks = Inputs(dataset.masks, indices).arrays() if dataset.masks else None
-    columns = [f"score:{name}" for name in classes]
-    rows = []
-    for position, (index, answer) in enumerate(zip(indices, method.predict(inputs), strict=True)):
-        sample = dataset.samples[index]
-        if not np.isfinite(answer).all():
-            raise DivergedError(f"The model's answer for {sample.id} is not a finite number.")
-        if masks is not None:
-            predicted, scores = "", pixel_counts(answer, masks[position])
-        elif answer.shape != (len(classes),):
-            raise UserError(f"The model gave scores of shape {answer.shape} for {len(classes)} classes.")
-        else:
-            predicted = classes[answer.argmax()]
-            scores = {
-                name: float(f"{score:.6g}") for name, score in zip(columns, answer.tolist(), strict=True)
-            }
-        subset = fold.subset or sample.subset
-        rows.append(
-            Prediction(sample.id, sample.label, predicted, sample.group, fold.number, 0, subset, scores)
-        )
-    return rows
+    def _class_and_scores(self, answer: Answer, sample: Sample) -> tuple[str, dict[str, float]]:
+        classes = self.classes
+        if answer.scores.shape != (len(classes),):
+            raise UserError(
+                f"The model gave scores of shape {answer.scores.shape} for {len(classes)} classes."
+            )
+        given = dict(zip(classes, answer.scores.tolist(), strict=True))
+        scores = {SCORE + name: float(f"{given.get(name, math.nan):.6g}") for name in self.dataset.classes}
+        if answer.by_frame is not None:
+            choices = [classes[number] for number in answer.by_frame.argmax(axis=1)]
+            scores |= {"frames": len(choices), "frames_right": choices.count(sample.label)}
+        return classes[answer.scores.argmax()], scores

@@ -45,7 +45,18 @@ class SplitData:
 
     @cached_property
     def split_digest(self) -> str:
-        return value_digest(self.rows)
+        twists = [(fold.stranger, fold.shuffle_seed) for fold in self.folds]
+        return value_digest(self.rows if set(twists) == {("", None)} else [self.rows, twists])
+
+
+@dataclass(frozen=True)
+class Segmenter:
+    """The run whose model gives another its masks."""
+
+    id: str
+    folder: Path
+    is_planned: bool
+    """Whether this command's own config describes it. Only then may it name code from outside bench."""
 
 
 @dataclass(frozen=True)
@@ -54,11 +65,16 @@ class Job:
     config: Config
     data: SplitData
     code_digest: str
+    segmenter: Segmenter | None = None
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        return self.config.effective() | ({"segmenter": self.segmenter.id} if self.segmenter else {})
 
     @cached_property
     def id(self) -> str:
         """Changes with the effective config, the data's content, the split or the code."""
-        parts = [self.config.effective(), self.data.data_digest, self.data.split_digest, self.code_digest]
+        parts = [self.recipe, self.data.data_digest, self.data.split_digest, self.code_digest]
         return value_digest(parts)[:12]
 
     @property

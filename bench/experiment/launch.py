@@ -17,6 +17,7 @@ from bench.console import error_console
 from bench.errors import UserError
 from bench.experiment.compose import Composer
 from bench.experiment.job import Job, code_targets
+from bench.experiment.record import finished_record
 from bench.figures import draw_figures
 
 
@@ -43,6 +44,8 @@ def _run_numbered(jobs: Sequence[Job], _: DictConfig) -> None:
     try:
         if _import_code(code_targets(job.config)) != job.code_digest:
             raise UserError("The code changed after this run was planned. Run the same line again.")
+        if job.segmenter and not finished_record(job.segmenter.folder):
+            raise UserError(f"Its segmenter, {job.segmenter.folder}, failed or is not whole.")
         from bench.experiment.run import run
 
         run(job)

@@ -14,8 +14,12 @@ from bench.errors import UserError
 from bench.experiment.catalogue import entries, that_fit
 from bench.experiment.compose import Composer
 from bench.experiment.config import Config
-from bench.experiment.job import Job, SplitData, code_targets
+from bench.experiment.fitted import run_at, segmenter_in
+from bench.experiment.job import Job, Segmenter, SplitData, code_targets
 from bench.experiment.record import finished_record
+
+INHERITED = {"budget": "quick", "device": "auto", "precision": "auto"}
+"""What a segmenter takes from the run that needs it, with the defaults. All seeds share one."""
 
 
 @dataclass
@@ -24,6 +28,8 @@ class Plan:
     """Each distinct run that was asked for."""
     pending: list[Job] = field(default_factory=list)
     """Those of them to run now."""
+    prerequisites: list[Job] = field(default_factory=list)
+    """The runs that those need, and that are not there yet."""
     skipped: list[str] = field(default_factory=list)
     """Why each combination that makes no sense was left out."""
     fallback: str | None = None
@@ -35,6 +41,7 @@ class Planner:
         self._composer = composer
         self._datasets: dict[str, Dataset | DataUnavailableError] = {}
         self._splits: dict[str, SplitData] = {}
+        self._segmenters: dict[tuple[str, ...], Job] = {}
         self._code_digest = cache(code_digest)
 
     def plan(self, arguments: Sequence[str], multirun: bool) -> Plan:
@@ -46,29 +53,77 @@ class Planner:
                 plan.skipped.append(self._why_unfit(config))
                 continue
             try:
-                job = self._job(overrides, config)
+                dataset = self._dataset(config)
             except DataUnavailableError as error:
                 if not config.task.stand_in or any(map(_names_the_data, overrides)):
                     raise
                 plan.fallback = str(error)
-                kept = [override for override in overrides if not override.startswith("data.")]
-                kept.append(f"data={config.task.stand_in}")
-                job = self._job(kept, self._composer.config(kept))
+                overrides = [override for override in overrides if not override.startswith("data.")]
+                overrides.append(f"data={config.task.stand_in}")
+                config = self._composer.config(overrides)
+                dataset = self._dataset(config)
+            if dataset.kind not in (None, config.task.kind):
+                config = self._composer.config([*overrides, f"task.kind={dataset.kind}"])
+                if config.misfit:
+                    plan.skipped.append(self._why_unfit(config, " on videos"))
+                    continue
+            job = self._job(overrides, config, dataset)
             jobs.setdefault(job.folder, job)
         if not jobs:
             raise UserError("\n".join(dict.fromkeys(plan.skipped)) or "The sweep is empty: nothing matches.")
         plan.jobs = list(jobs.values())
         plan.pending = [job for job in plan.jobs if job.config.force or not finished_record(job.folder)]
+        needed = {job.segmenter.folder for job in plan.pending if job.segmenter} - {
+            job.folder for job in plan.pending
+        }
+        plan.prerequisites = [
+            job
+            for job in {job.folder: job for job in self._segmenters.values()}.values()
+            if job.folder in needed and not finished_record(job.folder)
+        ]
         return plan
 
-    def _job(self, overrides: Sequence[str], config: Config) -> Job:
+    def _job(self, overrides: Sequence[str], config: Config, dataset: Dataset) -> Job:
         code = self._code_digest(code_targets(config))
-        return Job(tuple(overrides), config, self._split_data(config), code)
+        segmenter = self._segmenter(overrides, config, dataset) if "segmenter" in config.model.uses else None
+        return Job(tuple(overrides), config, self._split_data(config, dataset), code, segmenter)
 
-    def _split_data(self, config: Config) -> SplitData:
+    def _segmenter(self, overrides: Sequence[str], config: Config, dataset: Dataset) -> Segmenter:
+        if config.segmenter.run:
+            folder = Path(config.segmenter.run)
+            segmenter_in(folder)
+            record = run_at(folder)
+            return Segmenter((record.segmenter or record).id, folder, is_planned=False)
+        own = (
+            "task=hand_segmentation",
+            f"model={config.segmenter.model}",
+            *(["data=rendered"] if dataset.synthetic else []),
+            *(
+                f"{key}={getattr(config, key)}"
+                for key, default in INHERITED.items()
+                if getattr(config, key) != default
+            ),
+            *(override for override in overrides if override.startswith(("output_dir=", "hydra"))),
+            *config.segmenter.overrides,
+        )
+        if own not in self._segmenters:
+            self._segmenters[own] = self._segmenter_job(own, config.output_dir)
+        return Segmenter(self._segmenters[own].id, self._segmenters[own].folder, is_planned=True)
+
+    def _segmenter_job(self, overrides: Sequence[str], output_dir: str) -> Job:
+        try:
+            config = self._composer.config(overrides).model_copy(update={"output_dir": output_dir})
+            if config.misfit:
+                raise UserError(self._why_unfit(config))
+            return self._job(overrides, config, self._dataset(config))
+        except UserError as error:
+            raise UserError(
+                f"This model needs a segmenter. {error}\nOr name a finished one: segmenter.run=DIR"
+            ) from error
+
+    def _split_data(self, config: Config, dataset: Dataset) -> SplitData:
         key = value_digest(config.model_dump(mode="json", include={"task", "data", "protocol", "split"}))
         if key not in self._splits:
-            dataset = self._dataset(config)
             protocol: Splitter = config.protocol.build()
             self._splits[key] = SplitData(dataset, protocol.folds(dataset.samples, config.split))
         return self._splits[key]
@@ -86,14 +141,14 @@ class Planner:
             raise found
         return found
 
-    def _why_unfit(self, config: Config) -> str:
+    def _why_unfit(self, config: Config, where: str = "") -> str:
         group = config.misfit
         assert group is not None
         fitting = (
             ", ".join(that_fit(entries(self._composer, group), config.task.name, config.task.kind)) or "none"
         )
         chosen = getattr(config, group).name
-        return f"{group}={chosen} does not fit task={config.task.name}. These do: {fitting}."
+        return f"{group}={chosen} does not fit task={config.task.name}{where}. These do: {fitting}."
 
 
 def _names_the_data(override: str) -> bool:

@@ -19,6 +19,19 @@ class DataRecord(BaseModel):
     synthetic: bool
     credit: str
     classes: tuple[str, ...]
+    remark: str = ""
+
+
+class SegmenterRecord(BaseModel):
+    id: str
+    model: str
+    data: str
+    f1: float
+
+
+class ShortcutRecord(BaseModel):
+    model: str
+    accuracy: float
 
 
 class SplitRecord(BaseModel):
@@ -55,6 +68,8 @@ class FitRecord(BaseModel):
     history: list[dict[str, float]]
     details: dict[str, Any]
     search: SearchRecord | None = None
+    seconds: dict[str, float] = {}
+    """Of fitting and testing, by the method's own phases."""
 
 
 class Record(BaseModel):
@@ -81,6 +96,8 @@ class Record(BaseModel):
     per_class: dict[str, dict[str, float]]
     robustness: dict[str, list[float]] = {}
     """Accuracy on test photos, for each change and each of its levels."""
+    segmenter: SegmenterRecord | None = None
+    shortcut: ShortcutRecord | None = None
     fits: list[FitRecord]
     config: dict[str, Any]
     code: CodeRecord

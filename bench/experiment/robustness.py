@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 from bench.augment.corruptions import CHANGES, LEVELS, corrupt
 from bench.code_digest import code_digest
 from bench.data.cache import Rows, cached_rows, evenly_spaced
-from bench.data.dataset import Dataset, Source
+from bench.data.dataset import Source
 from bench.data.images import resized
 from bench.data.inputs import Inputs
-from bench.data.protocols import Fold
 from bench.digest import value_digest
-from bench.experiment.folds import predicted_rows
+from bench.experiment.folds import FoldData
 from bench.methods.base import Method
 
 ROBUSTNESS_FILE = "robustness.csv"
@@ -61,12 +60,13 @@ class ChangedPhotos:
         return resized(photo, size)
 
 
-def changed_predictions(method: Method, dataset: Dataset, fold: Fold) -> list[ChangedPrediction]:
+def changed_predictions(method: Method, data: FoldData) -> list[ChangedPrediction]:
+    dataset, fold = data.dataset, data.fold
     indices = fold.parts["test"][evenly_spaced(len(fold.parts["test"]), MOST_PHOTOS)]
     photos, changed = cached_rows(dataset.inputs, PHOTO_SIZE), []
     for change, level in [UNCHANGED, *product(CHANGES, LEVELS)]:
         source = ChangedPhotos(dataset.inputs, photos, indices, change, level)
-        rows = predicted_rows(method, dataset, fold, indices, Inputs(source, np.arange(len(indices))))
+        rows = data.predicted_rows(method, indices, Inputs(source, np.arange(len(indices))))
         changed += [
             ChangedPrediction(row.id, row.label, row.prediction, row.group, row.fold, change, level)
             for row in rows

@@ -16,14 +16,24 @@ from bench.code_digest import library_versions
 from bench.csv_files import write_csv, write_named_rows
 from bench.data.dataset import Part
 from bench.data.protocols import PARTS, Fold
+from bench.evaluation.biometrics import biometric_metrics, rejecting, rejection_threshold
 from bench.evaluation.intervals import headline_interval
 from bench.evaluation.metrics import metrics, per_class_metrics
 from bench.evaluation.predictions import Prediction, write_predictions
-from bench.experiment.exhibits import write_exhibits
-from bench.experiment.fitting import fit_once
+from bench.experiment.exhibits import best_and_worst_masks, write_exhibits
+from bench.experiment.fitting import Fit, fit_once
 from bench.experiment.folds import FoldData
 from bench.experiment.job import SPLIT_COLUMNS, Job
-from bench.experiment.record import CodeRecord, DataRecord, FitRecord, Record, SplitRecord
+from bench.experiment.record import (
+    CodeRecord,
+    DataRecord,
+    FitRecord,
+    Record,
+    SegmenterRecord,
+    ShortcutRecord,
+    SplitRecord,
+    read_record,
+)
 from bench.experiment.resources import Meter, hardware
 from bench.experiment.robustness import (
     ROBUSTNESS_FILE,
@@ -43,6 +53,7 @@ class Results:
 
     rows: dict[Part, list[Prediction]] = field(default_factory=lambda: {part: [] for part in PARTS})
     changed: list[ChangedPrediction] = field(default_factory=list)
+    by_shortcut: list[Prediction] = field(default_factory=list)
     fits: list[FitRecord] = field(default_factory=list)
     meter: Meter = field(default_factory=Meter)
 
@@ -61,7 +72,7 @@ def run(job: Job) -> None:
 
 
 def _run_fold(job: Job, fold: Fold, folder: Path, results: Results) -> None:
-    data, number = FoldData(job.data.dataset, fold, job.config.augmentation), len(results.fits)
+    data, number = FoldData(job.data.dataset, fold, job.config.augmentation, job.segmenter), len(results.fits)
     with results.meter.phase("fit"):
         if job.config.search:
             tuning = Tuning(job.config, job.config.search, data, job.unfinished_folder / f"trials-{number}")
@@ -69,19 +80,46 @@ def _run_fold(job: Job, fold: Fold, folder: Path, results: Results) -> None:
             results.meter.seconds["fit"] += tuning.earlier_seconds
         else:
             fit = fit_once(job.config, data)
+    rows, seconds = _predicted(fit, data, results.meter)
     for part in fold.parts:
-        with results.meter.phase(f"predict_{part}"):
-            results.rows[part] += data.predictions(fit.method, part)
+        results.rows[part] += rows[part]
+    if shortcut := job.config.shortcut:
+        results.by_shortcut += _predicted(fit_once(shortcut, data), data, Meter())[0]["test"]
     if job.config.robustness:
         with results.meter.phase("robustness"):
-            results.changed += changed_predictions(fit.method, data.dataset, fold)
+            results.changed += changed_predictions(fit.method, data)
     if number == 0:
-        write_exhibits(fit.report.exhibits, data, folder)
+        overlays = best_and_worst_masks(fit.method, data, rows["test"]) if data.dataset.masks else {}
+        write_exhibits(fit.report.exhibits | overlays, data, folder)
     model = f"models/{number}"
     save_method(fit.method, fit.blueprint, folder / model)
     results.fits.append(
-        FitRecord(fold=fold.number, subset=fold.subset, folder=model, search=fit.search, **vars(fit.report))
+        FitRecord(
+            fold=fold.number,
+            subset=fold.subset,
+            folder=model,
+            search=fit.search,
+            seconds=seconds,
+            **vars(fit.report),
+        )
     )
+
+
+def _predicted(
+    fit: Fit, data: FoldData, meter: Meter
+) -> tuple[dict[Part, list[Prediction]], dict[str, float]]:
+    """Each part's rows, and the method's own account of the time that fitting and testing took."""
+    rows: dict[Part, list[Prediction]] = {}
+    for part in sorted(data.fold.parts, key=lambda part: part != "test"):
+        with meter.phase(f"predict_{part}"):
+            rows[part] = data.predictions(fit.method, part)
+        if part == "test":
+            seconds = dict(fit.method.seconds)
+    if data.fold.stranger:
+        threshold = rejection_threshold(rows["val"])
+        rows["test"] = rejecting(rows["test"], threshold)
+        fit.report.details.update(stranger=data.fold.stranger, reject_below=threshold)
+    return rows, seconds
 
 
 def _write_tables(job: Job, fits: list[FitRecord], folder: Path) -> None:
@@ -95,8 +133,11 @@ def _write_tables(job: Job, fits: list[FitRecord], folder: Path) -> None:
 
 def _record(job: Job, results: Results) -> Record:
     rows, meter = results.rows, results.meter
-    config, dataset, effective = job.config, job.data.dataset, job.config.effective()
+    config, dataset, effective = job.config, job.data.dataset, job.recipe
     overrides = [override for override in job.overrides if not override.startswith(NO_PART_OF_A_RESULT)]
+    scores: dict[str, dict[str, float]] = {part: metrics(rows[part]) for part in PARTS if rows[part]}
+    if config.task.biometric:
+        scores["test"] |= biometric_metrics(rows["test"])
     return Record(
         id=job.id,
         finished=datetime.now(UTC),
@@ -116,6 +157,7 @@ def _record(job: Job, results: Results) -> Record:
             synthetic=dataset.synthetic,
             credit=config.data.credit,
             classes=dataset.classes,
+            remark=dataset.remark,
         ),
         split=SplitRecord(
             digest=job.data.split_digest,
@@ -123,10 +165,12 @@ def _record(job: Job, results: Results) -> Record:
             groups=Counter(part for part, _ in dict.fromkeys(row[1:3] for row in job.data.rows)),
         ),
         headline="iou" if config.task.kind == "mask" else "accuracy",
-        metrics={part: metrics(rows[part]) for part in PARTS if rows[part]},
+        metrics=scores,
         interval=headline_interval([rows["test"]]),
         per_class=per_class_metrics(rows["test"]),
         robustness=accuracy_by_change(results.changed),
+        segmenter=_segmenter_record(job),
+        shortcut=_shortcut_record(job, results.by_shortcut),
         fits=results.fits,
         config=effective,
         code=CodeRecord(version=bench.__version__, digest=job.code_digest),
@@ -135,3 +179,17 @@ def _record(job: Job, results: Results) -> Record:
         timings={**meter.seconds, "total": sum(meter.seconds.values())},
         peak_memory_mb=round(meter.peak_bytes / 1e6),
     )
+
+
+def _segmenter_record(job: Job) -> SegmenterRecord | None:
+    if job.segmenter is None:
+        return None
+    record = read_record(job.segmenter.folder)
+    return record.segmenter or SegmenterRecord(
+        id=record.id, model=record.model, data=record.data.name, f1=record.metrics["test"]["f1"]
+    )
+
+
+def _shortcut_record(job: Job, rows: list[Prediction]) -> ShortcutRecord | None:
+    shortcut = job.config.shortcut
+    return ShortcutRecord(model=shortcut.model.name, accuracy=metrics(rows)["accuracy"]) if shortcut else None

@@ -1,14 +1,20 @@
 """What a command says when it ends, read from the records on disk."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from rich import box
-from rich.table import Table
-
-from bench.console import console
+from bench.console import console, number_table
 from bench.experiment.job import Job
 from bench.experiment.record import Record
-from bench.report.cells import HEADLINES, MACRO, data_text, interval_text, published_text, split_text
+from bench.report.cells import (
+    HEADLINES,
+    MACRO,
+    data_text,
+    fraction_text,
+    further_scores,
+    interval_text,
+    published_text,
+    split_text,
+)
 from bench.report.claims import Claim, all_claims
 from bench.report.tables import robustness_cells
 from bench.report.verdicts import comparability
@@ -51,32 +57,40 @@ def _print_scores(named: Sequence[tuple[str, Record]]) -> None:
     )
     if first.per_class and (untested := [name for name in first.data.classes if name not in first.per_class]):
         console.print(f"The test part holds no sample of: {', '.join(untested)}.", style="yellow")
-    means = ("Macro P", "Macro R", "Macro F1") if first.per_class else ("Precision", "Recall", "F1")
-    table = _table("Run", [HEADLINES[first.headline], "95% interval", *means])
+    further = list(further_scores([first]))
+    table = number_table(
+        "Run", [HEADLINES[first.headline], "95% interval", *(name.replace(", ", "\n") for name in further)]
+    )
     for name, record in named:
-        scores = record.metrics["test"]
-        macro = (f"{scores[metric]:.3f}" for metric in MACRO)
-        table.add_row(name, f"{scores[record.headline]:.1%}", interval_text(record.interval), *macro)
+        score = f"{record.metrics['test'][record.headline]:.1%}"
+        table.add_row(name, score, interval_text(record.interval), *further_scores([record]).values())
     claims = None if first.data.synthetic else all_claims().get(first.task)
     models = {record.model for _, record in named}
     published = [row for row in claims.rows if models.intersection(row.models)] if claims else []
+    published = [row for row in published if row.test_accuracy or row.val_accuracy]
     for claim in published:
-        table.add_row(*_published_cells(claim), style="dim")
+        table.add_row(*_published_cells(claim, further), style="dim")
     console.print(table)
     if claims and published:
         console.print(f"* {comparability(claims.paper)}", style="dim")
+    if first.shortcut and not any(record.preprocess for _, record in named):
+        console.print("For the score with position removed, add preprocess=centred.", style="dim")
+    for used in {record.segmenter.id: record.segmenter for _, record in named if record.segmenter}.values():
+        console.print(
+            f"Masks by {used.model} ({used.id}), which has F1 {used.f1:.3f} on {used.data}.", style="dim"
+        )
 
 
-def _published_cells(claim: Claim) -> list[str]:
+def _published_cells(claim: Claim, further: Sequence[str]) -> list[str]:
     tested = claim.test_accuracy is not None
-    accuracy = published_text(claim.test_accuracy or claim.val_accuracy or 0) + ("" if tested else " val")
-    return [f"{claim.name}, published*", accuracy, "", *(f"{getattr(claim, name):.3f}" for name in MACRO)]
+    accuracy = published_text(claim.test_accuracy or claim.val_accuracy) + ("" if tested else " val")
+    return [f"{claim.name}, published*", accuracy, "", *map(fraction_text, claim.scores_under(further))]
 
 
 def _print_robustness(named: Sequence[tuple[str, Record]]) -> None:
     if named:
         console.print("\nAccuracy on changed test photos, as the mean of three levels", style="bold")
-        table = _table("Run", robustness_cells([named[0][1]]))
+        table = number_table("Run", robustness_cells([named[0][1]]))
         for name, record in named:
             table.add_row(name, *robustness_cells([record]).values())
         console.print(table)
@@ -84,16 +98,8 @@ def _print_robustness(named: Sequence[tuple[str, Record]]) -> None:
 
 def _print_classes(record: Record) -> None:
     if 0 < len(record.per_class) <= MOST_CLASSES_LISTED:
-        table = _table("Class", ["Precision", "Recall", "F1"])
+        table = number_table("Class", ["Precision", "Recall", "F1"])
         for name, scores in record.per_class.items():
             table.add_row(name, *(f"{scores[metric]:.3f}" for metric in MACRO))
         console.print()
         console.print(table)
-
-
-def _table(first: str, numbers: Iterable[str]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    table.add_column(first, overflow="fold")
-    for heading in numbers:
-        table.add_column(heading, justify="right", no_wrap=True)
-    return table

@@ -45,6 +45,10 @@ class Tuning:
     """What the trials of stopped attempts took."""
 
     def best_fit(self) -> Fit:
+        if not len(self.data.fold.parts["val"]):
+            raise UserError(
+                "A search needs validation data, and this protocol keeps none. Use protocol=strict."
+            )
         # Optuna is slow to import, and only a search needs it.
         from bench.search.study import explore
 

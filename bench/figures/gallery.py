@@ -10,9 +10,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from bench.atomic import atomic_folder
-from bench.evaluation.predictions import read_predictions
+from bench.evaluation.predictions import UNKNOWN, read_predictions
 from bench.experiment.record import EXHIBITS_FILE, read_record
-from bench.figures import insides, outcomes
+from bench.figures import hands, insides, outcomes, people
 
 STYLE: dict[Any, Any] = {
     "font.size": 9,
@@ -36,14 +36,30 @@ def _figures(folder: Path) -> Iterator[tuple[str, Figure]]:
     history, classes = record.fits[0].history, np.array(record.data.classes)
     exhibits = dict(np.load(folder / EXHIBITS_FILE)) if (folder / EXHIBITS_FILE).is_file() else {}
     if "trained_on" in exhibits:
-        yield (
-            "contact-sheet",
-            outcomes.contact_sheet(exhibits["trained_on"], classes[exhibits["trained_on_labels"]]),
+        pictures = exhibits["trained_on"]
+        if "trained_on_masks" in exhibits:
+            pictures = hands.tinted(pictures, exhibits["trained_on_masks"], hands.RIGHT, 0.25)
+        labels = (
+            classes[exhibits["trained_on_labels"]]
+            if "trained_on_labels" in exhibits
+            else [""] * len(pictures)
         )
-    if history and {"epoch", "val_loss"} <= history[0].keys():
-        yield "curves", outcomes.curves(record.fits)
+        yield "contact-sheet", outcomes.contact_sheet(pictures, labels)
+    if history and {"epoch", "train_loss"} <= history[0].keys():
+        yield "curves", outcomes.curves(record.fits, record.headline)
     if record.headline == "accuracy":
-        yield "confusion", outcomes.confusion(read_predictions(folder), record.data.classes)
+        rows = read_predictions(folder)
+        answers = [*record.data.classes, *[UNKNOWN] * (UNKNOWN in record.per_class)]
+        yield "confusion", outcomes.confusion(rows, answers)
+        if "eer" in record.metrics["test"]:
+            yield "det", people.det_curve(rows)
+            yield "actions", people.actions_by_people(rows)
+    if "overlay_photos" in exhibits:
+        parts = ("photos", "truths", "answers", "scores")
+        yield "overlays", hands.overlays(*(exhibits[f"overlay_{part}"] for part in parts))
+    if "track_maps" in exhibits:
+        frames, maps, paths = (exhibits[f"track_{part}"] for part in ("frames", "maps", "paths"))
+        yield "keypoints", hands.tracks(frames, maps, paths, classes[exhibits["track_labels"]])
     if search := record.fits[0].search:
         yield "search", outcomes.search_progress(search, record.search or "")
     if record.robustness:

@@ -1,7 +1,7 @@
 """Figures of what a method was shown, and how it did."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -13,9 +13,10 @@ from bench.experiment.record import FitRecord, SearchRecord
 
 SHEET_COLUMNS = 8
 MOST_CLASSES_NAMED = 60
+FURTHER_SCORES = {"precision": "precision", "recall": "recall", "f1": "F1", "auc": "AUC"}
 
 
-def contact_sheet(pictures: NDArray[np.uint8], labels: NDArray[np.str_]) -> Figure:
+def contact_sheet(pictures: NDArray[np.uint8], labels: Iterable[str]) -> Figure:
     rows = math.ceil(len(pictures) / SHEET_COLUMNS)
     figure = Figure((1.25 * SHEET_COLUMNS, 1.45 * rows + 0.35))
     axes = figure.add_axes((0, 0, 1, 1 - 0.35 / figure.get_figheight()), frame_on=False, xticks=[], yticks=[])
@@ -28,21 +29,31 @@ def contact_sheet(pictures: NDArray[np.uint8], labels: NDArray[np.str_]) -> Figu
     return figure
 
 
-def curves(fits: Sequence[FitRecord]) -> Figure:
-    """One pair of lines for each fold."""
-    figure = Figure((9, 3.4), layout="tight")
-    for axes, measure in zip(figure.subplots(1, 2), ("accuracy", "loss"), strict=True):
+def curves(fits: Sequence[FitRecord], headline: str) -> Figure:
+    """One pair of lines for each fold; and the first fold's further scores on validation data."""
+    further = [name for name in FURTHER_SCORES if f"val_{name}" in fits[0].history[0]]
+    figure = Figure((12.5 if further else 9, 3.4), layout="tight")
+    panels = figure.subplots(1, 3 if further else 2)
+    for axes, measure in zip(panels, (headline, "loss"), strict=False):
         for fit in fits:
             epochs = [row["epoch"] for row in fit.history]
             for part, name, colour in (("train", "training", "C0"), ("val", "validation", "C1")):
-                values = [row.get(f"{part}_{measure}", math.nan) for row in fit.history]
-                axes.plot(epochs, values, ".-", color=colour, ms=4, label=name if fit is fits[0] else None)
+                if values := [row[key] for row in fit.history if (key := f"{part}_{measure}") in row]:
+                    axes.plot(
+                        epochs, values, ".-", color=colour, ms=4, label=name if fit is fits[0] else None
+                    )
             if "chosen_epoch" in fit.details:
                 label = "weights kept" if fit is fits[0] else None
                 axes.axvline(fit.details["chosen_epoch"], color="grey", ls=":", label=label)
-        axes.set(xlabel="Epoch", title=measure.capitalize())
-    figure.axes[0].yaxis.set_major_formatter(PercentFormatter(1))
-    figure.axes[0].legend()
+        axes.set(xlabel="Epoch", title="IoU" if measure == "iou" else measure.capitalize())
+    panels[0].yaxis.set_major_formatter(PercentFormatter(1))
+    panels[0].legend()
+    for name in further:
+        points = [(row["epoch"], row.get(f"val_{name}", math.nan)) for row in fits[0].history]
+        panels[2].plot(*np.transpose(points), ".-", ms=3, lw=1, label=FURTHER_SCORES[name])
+    if further:
+        panels[2].set(xlabel="Epoch", title="On validation data")
+        panels[2].legend()
     return figure
 
 

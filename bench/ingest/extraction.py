@@ -28,6 +28,7 @@ class Choices:
     """Keyframes from one segment."""
     hands: int
     """Crops from one keyframe. With 0, the whole frame is kept."""
+    find_hands: Callable[[NDArray[np.uint8], int], list[Box]] = hand_boxes
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def extract(
         frames = video.frames(segment.start, segment.end, max(CANDIDATES_PER_SECOND, 1 / every))
         for keyframe in keyframes(frames, every, segment.start):
             files: dict[Path, Box | None] = {}
-            for image, box in _crops(keyframe.frame.rgb(), choices.hands):
+            for image, box in _crops(keyframe.frame.rgb(), choices):
                 file = scratch / f"{len(shots)}-{len(files)}.jpg"
                 _write_jpeg(file, image)
                 files[file] = box
@@ -73,8 +74,8 @@ def _length(segment: Segment, duration: float | None) -> float | None:
     return min(segment.end, duration) - segment.start
 
 
-def _crops(image: NDArray[np.uint8], hands: int) -> Iterator[tuple[NDArray[np.uint8], Box | None]]:
-    boxes = hand_boxes(image, hands) if hands else []
+def _crops(image: NDArray[np.uint8], choices: Choices) -> Iterator[tuple[NDArray[np.uint8], Box | None]]:
+    boxes = choices.find_hands(image, choices.hands) if choices.hands else []
     if not boxes:
         yield image, None
     for box in boxes:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bench.data.tables import TableRow, parse_seconds, read_table
+from bench.data.tables import TableRow, read_table, span_of
 from bench.errors import UserError
 from bench.vision.video import VIDEO_SUFFIXES
 
@@ -127,11 +127,7 @@ def _span(row: TableRow) -> tuple[float, float]:
     for column in ("video", "label"):
         if not row.cells[column]:
             raise ValueError(f"the {column} is empty. Fill it in, or delete the row.")
-    start = round(parse_seconds(row.cells["start"] or "0"), 3)
-    end = round(parse_seconds(row.cells["end"]), 3) if row.cells["end"] else math.inf
-    if end <= start:
-        raise ValueError(f"the end ({end:g} s) must come after the start ({start:g} s).")
-    return start, end
+    return span_of(row)
 
 
 def _check_spelling(row: TableRow, spellings: dict[tuple[str, str], str]) -> None:

@@ -2,8 +2,12 @@
 
 import ctypes
 import platform
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 
 import torch
+from torch import Tensor, nn
 
 from bench.errors import UserError
 from bench.methods.settings import Device, Precision
@@ -42,3 +46,26 @@ def keep_freed_memory() -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(M_MMAP_MAX, 0)
         libc.mallopt(M_TRIM_THRESHOLD, 2**31 - 1)
+
+
+@contextmanager
+def fast_depthwise_gradients(network: nn.Module, device: torch.device, bf16: bool) -> Iterator[None]:
+    """On a CPU, wide or strided depthwise convolutions have no fast bfloat16 gradient, and use float32."""
+    slow = [
+        layer
+        for layer in network.modules()
+        if bf16 and device.type == "cpu" and isinstance(layer, nn.Conv2d) and layer.weight.requires_grad
+        if layer.groups == layer.in_channels > 1 and (layer.kernel_size[0] > 3 or layer.stride[0] > 1)
+    ]
+    for layer in slow:
+        vars(layer)["forward"] = partial(_in_float32, layer.forward)
+    try:
+        yield
+    finally:
+        for layer in slow:
+            del vars(layer)["forward"]
+
+
+def _in_float32(forward: Callable[[Tensor], Tensor], maps: Tensor) -> Tensor:
+    with torch.autocast("cpu", enabled=False):
+        return forward(maps.float()).to(maps.dtype)

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from bench.errors import UserError
 from bench.settings import Component, Kind, NamedComponent, Settings
+from bench.vision.settings import KeypointSettings
 
 Device = Literal["auto", "cuda", "mps", "cpu"]
 Precision = Literal["auto", "bf16", "fp32"]
@@ -22,6 +23,13 @@ class Sizes(Settings):
     """Images, where that comes sooner than the end of an epoch."""
     frozen_views: int | None = Field(default=None, ge=1, le=1000)
     """Augmented views of each image that frozen layers are run on, once. `None` runs them at every step."""
+
+    image_height: int | None = Field(default=None, ge=8, le=2048)
+    """Of a segmenter's pictures, where they are not square."""
+    frames: int | None = Field(default=None, ge=1, le=10_000)
+    """Of a clip or recording, at most. They are spread over all of it."""
+    frame_step: int = Field(default=1, ge=1, le=1000)
+    """Before that limit, only one in this many frames is kept."""
 
     @model_validator(mode="after")
     def _has_a_limit(self) -> Self:
@@ -76,6 +84,49 @@ class NetworkSettings(Settings):
 
     def smallest_image(self) -> int:
         return self.network.smallest_image()
+
+
+class SegmenterSettings(Settings):
+    network: Component
+
+    def smallest_image(self) -> int:
+        return self.network.smallest_image()
+
+
+class ClipSettings(NetworkSettings):
+    shown: Literal["keypoints", "masks", "frames"]
+    """Keypoint maps with the hand's place and pose; or, for ablations, whole masks or frames alone."""
+    keypoints: KeypointSettings
+    loss: Literal["cross_entropy", "mse"]
+    l2: float = Field(ge=0)
+    """The weight of the penalty that goes with `mse`."""
+    time_jitter: float = Field(ge=0, le=0.4)
+    """The share that augmentation may cut from each end of a clip."""
+
+
+class SequenceSettings(Settings):
+    features: Component
+    reduction: Component | None
+    matcher: Component
+
+    def smallest_image(self) -> int:
+        return self.features.smallest_image()
+
+
+class EmbeddedSettings(Settings):
+    name: str = Field(pattern=r"^[\w.-]+$")
+    pretrained: bool
+    layer: str
+    """`fc1`, `fc2`, or the name of any module of the network."""
+
+    def smallest_image(self) -> int:
+        return 32
+
+
+class JointFeatureSettings(Settings):
+    measures: tuple[
+        Literal["joints", "palm", "fingertips", "distances", "attitude", "velocity", "pace"], ...
+    ] = Field(min_length=1)
 
 
 class PixelSettings(Settings):

@@ -44,8 +44,9 @@ def load_method(folder: Path | str, *, device: Device = "auto", trust_code: bool
     if foreign and not trust_code:
         raise UserError(
             f"{folder} would run code from outside bench: {', '.join(foreign)}. "
-            "If you trust it, load it with trust_code=True."
+            "If you trust it, pass --trust-code, or trust_code=True from Python."
         )
     method = blueprint.build(device)
+    method.trust_code = trust_code
     method.load(Path(folder))
     return method

@@ -1,5 +1,7 @@
 """Any of timm's networks, with its own head or a new one, trained whole or in its last layers."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 import timm
@@ -64,18 +66,27 @@ def _head(settings: HeadSettings, channels: int, num_classes: int) -> nn.Module:
 
 
 def _create(settings: BackboneSettings, num_classes: int, image_size: int) -> Any:
-    name = settings.name
-    known = {*timm.list_models(), *timm.list_models(include_tags=True), *timm.list_pretrained()}
-    if name not in known:
-        raise UserError(f"timm has no model '{name}'. {did_you_mean(name, known)}")
-    published = timm.get_pretrained_cfg(name)
+    check_timm_name(settings.name)
+    published = timm.get_pretrained_cfg(settings.name)
     options: dict[str, Any] = {"features_only": True} if settings.head else {"num_classes": num_classes}
     if published and published.fixed_input_size:
         options["img_size"] = image_size
+    with explained_download(settings.name, settings.pretrained):
+        return timm.create_model(settings.name, pretrained=settings.pretrained, **options)
+
+
+def check_timm_name(name: str) -> None:
+    known = {*timm.list_models(), *timm.list_models(include_tags=True), *timm.list_pretrained()}
+    if name not in known:
+        raise UserError(f"timm has no model '{name}'. {did_you_mean(name, known)}")
+
+
+@contextmanager
+def explained_download(name: str, pretrained: bool) -> Iterator[None]:
     try:
-        return timm.create_model(name, pretrained=settings.pretrained, **options)
+        yield
     except Exception as error:  # the hub's errors share no narrower base
-        if not settings.pretrained:
+        if not pretrained or isinstance(error, UserError):
             raise
         raise UserError(
             f"Cannot load the pretrained weights of {name}: {str(error).strip().partition(chr(10))[0]}\n"

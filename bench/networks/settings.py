@@ -81,3 +81,29 @@ class BackboneSettings(Settings):
     truncate_at: int | None = Field(default=None, ge=1, le=255)
     scaling: Literal["weights", "fixed", "min_max"] = "weights"
     """As the weights expect; or to −1..1, from 0..255 or from each image's own range."""
+
+
+class EncoderDecoderSettings(Settings):
+    encoder: str = Field(pattern=r"^[\w.-]+$")
+    pretrained: bool
+    decoder: Literal[
+        "unet", "unetplusplus", "manet", "linknet", "fpn", "pspnet", "deeplabv3", "deeplabv3plus", "pan",
+        "upernet", "segformer",
+    ]  # fmt: skip
+    channels: tuple[Width, Width, Width, Width, Width]
+    """Of the stages of a decoder of the UNet family."""
+
+    def smallest_image(self) -> int:
+        return 32
+
+
+class CnnLstmSettings(Settings):
+    filters: tuple[Width, Width, Width]
+    dense: Width
+    lstm: Width
+    dropout: float = Field(ge=0, le=0.95)
+    head: Width
+    motion: Width
+    """Units that read a frame's position and pose."""
+    picture_dropout: float = Field(ge=0, le=0.95)
+    """The share of training clips whose pictures the LSTM is not shown, so that it learns the motion too."""

@@ -34,6 +34,23 @@ class Entry:
     def mean(self, part: str, metric: str | None = None) -> float:
         return fmean(run.record.metrics[part][metric or self.record.headline] for run in self.runs)
 
+    def recipe_without(self, key: str) -> str:
+        return value_digest({**self.record.config, "seed": None, key: None})
+
+    def is_like(self, other: "Entry", but_for: str) -> bool:
+        return self.board == other.board and self.recipe_without(but_for) == other.recipe_without(but_for)
+
+    @property
+    def board(self) -> tuple[bool, str, str, str]:
+        """Entries rank together where this is the same."""
+        data = self.record.data
+        return data.synthetic, data.name, data.digest, self.record.split.digest
+
+    @property
+    def is_cut_down(self) -> bool:
+        """Whether it learnt from fewer recordings than it could have, for a curve."""
+        return bool(self.record.config["protocol"].get("enrolled"))
+
     @cached_property
     def interval(self) -> tuple[float, float]:
         return headline_interval([run.predictions for run in self.runs])

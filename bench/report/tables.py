@@ -7,7 +7,6 @@ from statistics import fmean
 from bench.experiment.record import Record
 from bench.report.beside import beside_the_paper
 from bench.report.cells import (
-    HEADLINES,
     MISSING,
     Row,
     Table,
@@ -37,9 +36,8 @@ def sections(entries: Sequence[Entry], claims: dict[str, Claims]) -> list[Sectio
             section.tables.extend(beside_the_paper(claims[task], own))
         boards: dict[tuple[bool, str, str, str], list[Entry]] = {}
         for entry in sorted(own, key=lambda entry: (-entry.mean("test"), entry.record.id)):
-            data = entry.record.data
-            key = (data.synthetic, data.name, data.digest, entry.record.split.digest)
-            boards.setdefault(key, []).append(entry)
+            if not entry.is_cut_down:
+                boards.setdefault(entry.board, []).append(entry)
         for key in sorted(boards):
             section.tables.append(_leaderboard(boards[key]))
             if tried := [entry for entry in boards[key] if entry.record.robustness]:
@@ -59,11 +57,11 @@ def robustness_cells(records: Sequence[Record]) -> dict[str, str]:
 
 def _leaderboard(entries: Sequence[Entry]) -> Table:
     first = entries[0].record
-    rows = []
+    rows, scores = [], {entry.record.id: score_cells(entry, entries) for entry in entries}
     for entry in entries:
         parameters = entry.record.fits[0].parameters
         cost = [f"{parameters / 1e6:.2f} M" if parameters else MISSING, f"{entry.fit_seconds:.0f} s"]
-        cells = [recipe_text(entry), *score_cells(entry), str(len(entry.runs)), *cost]
+        cells = [recipe_text(entry), *scores[entry.record.id].values(), str(len(entry.runs)), *cost]
         bar = (entry.interval[0], entry.mean("test"), entry.interval[1])
         rows.append(Row(cells, command=command_text(entry), bar=bar))
     notes = [f"{split_text(first)}. Intervals cover the choice of groups and, given several, of seeds."]
@@ -71,8 +69,7 @@ def _leaderboard(entries: Sequence[Entry]) -> Table:
         notes.insert(0, "Synthetic data: these scores say nothing about real photos.")
     if first.data.credit:
         notes.append(f"Data: {first.data.credit}")
-    scores = [HEADLINES[first.headline], "95% interval", "Precision", "Recall", "F1"]
-    headings = ["Model", *scores, "Seeds", "Parameters", "Training"]
+    headings = ["Model", *scores[first.id], "Seeds", "Parameters", "Training"]
     return Table(f"All runs {_where(first)}", notes, headings, rows, first.data.synthetic)
 
 

@@ -24,6 +24,8 @@ def verdict(paper: Paper, claim: Claim, entry: Entry) -> str:
         return "not comparable"
     if claim.judged_by == "accuracy" and claim.test_accuracy is not None:
         published, (low, high), metric = claim.test_accuracy, entry.interval, "accuracy"
+    elif claim.f1 is None:
+        return "nothing published"
     else:
         published, (low, high), metric = (
             claim.f1,

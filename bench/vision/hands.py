@@ -27,6 +27,7 @@ CHANNELS = [
 CHOICE_SIDE = 32
 MATTE_SIDE = 128
 BOX_SIDE = 256
+MASK_SIDE = 160
 LEAST_CONTRAST = 6
 """Levels between the means of hand and background. Less is noise."""
 LEAST_AREA = 0.001
@@ -101,8 +102,21 @@ def hand_boxes(image: NDArray[np.uint8], limit: int = 2) -> list[Box]:
         for other in others:
             if other.merit > 0.6 * best.merit and other.off_border > 0.8:
                 mask |= _blurred_channel(small, other) > other.level
-        boxes = [_bounds(_without_arm(blob)) for blob in _largest_blobs(mask, limit)]
-    return [_enlarged(box, small, image) for box in boxes[:limit]]
+        boxes = [bounds(_without_arm(blob)) for blob in _largest_blobs(mask, limit)]
+    return [enlarged(box, small, image) for box in boxes[:limit]]
+
+
+def hands_in_mask(
+    matte: NDArray[np.float32], image: NDArray[np.uint8], limit: int
+) -> list[NDArray[np.bool_]]:
+    """The largest hands in a segmenter's answer, less their arms, on a small grid of the image's shape."""
+    scale = MASK_SIDE / max(image.shape[:2])
+    size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
+    return [_without_arm(blob) for blob in _largest_blobs(cv2.resize(matte, size) > 0.5, limit)]
+
+
+def boxes_in_mask(matte: NDArray[np.float32], image: NDArray[np.uint8], limit: int) -> list[Box]:
+    return [enlarged(bounds(hand), hand.view(np.uint8), image) for hand in hands_in_mask(matte, image, limit)]
 
 
 def square_crop(image: NDArray[np.uint8], box: Box) -> NDArray[np.uint8]:
@@ -190,12 +204,12 @@ def _largest_blobs(mask: NDArray[np.bool_], limit: int) -> list[NDArray[np.bool_
     return [mask & (labels == label) for label in np.argsort(-areas)[:limit] if areas[label] >= least]
 
 
-def _bounds(blob: NDArray[np.bool_]) -> Box:
+def bounds(blob: NDArray[np.bool_]) -> Box:
     left, top, width, height = cv2.boundingRect(blob.astype(np.uint8))
     return Box(left, top, left + width, top + height)
 
 
-def _enlarged(box: Box, small: MatLike, image: MatLike) -> Box:
+def enlarged(box: Box, small: MatLike, image: MatLike) -> Box:
     height, width = image.shape[:2]
     across, down = width / small.shape[1], height / small.shape[0]
     return Box(
@@ -218,7 +232,7 @@ def _without_arm(blob: NDArray[np.bool_]) -> NDArray[np.bool_]:
 
 def _is_costume(image: MatLike, blob: NDArray[np.bool_]) -> bool:
     """Whether the blob is a whole dancer: small, upright, clear of the frame, and more vivid than skin."""
-    box = _bounds(blob)
+    box = bounds(blob)
     is_clear = box.left > 0 and box.top > 0 and box.right < blob.shape[1]
     if not is_clear or blob.mean() > 0.1 or box.height < 0.8 * box.width:
         return False
@@ -228,7 +242,7 @@ def _is_costume(image: MatLike, blob: NDArray[np.bool_]) -> bool:
 
 def _dancers_hands(image: MatLike, costume: NDArray[np.bool_]) -> list[Box]:
     """The ends of outstretched arms, or else the upper body, since hands before it look like the rest."""
-    body = _bounds(costume)
+    body = bounds(costume)
     tall = body.height
     rows, columns = np.nonzero(costume[: body.top + tall // 2 + 1])
     chest_x, chest_y = int(np.median(columns)), int(np.median(rows))

@@ -61,11 +61,12 @@ class Frame:
         plane = picture.planes[0]
         return np.frombuffer(memoryview(plane), np.uint8).reshape(-1, plane.line_size)[:, : plane.width]
 
-    def rgb(self) -> NDArray[np.uint8]:
+    def rgb(self, longest_side: float = math.inf) -> NDArray[np.uint8]:
         """(H, W, 3) as a player shows it: upright, with square pixels."""
         display = self._display
-        width = max(1, round(self._picture.width * display.pixel_aspect))
-        pixels = self._converter.reformat(self._picture, width=width, format="rgb24").to_ndarray()
+        sides = float(self._picture.width * display.pixel_aspect), float(self._picture.height)
+        width, height = (max(1, round(side * min(1, longest_side / max(sides)))) for side in sides)
+        pixels = self._converter.reformat(self._picture, width, height, "rgb24").to_ndarray()
         if display.transposed:
             pixels = pixels.swapaxes(0, 1)
         return np.ascontiguousarray(pixels[:: display.row_step, :: display.column_step], np.uint8)
@@ -216,3 +217,9 @@ def _display(picture: av.VideoFrame, pixel_aspect: Fraction) -> Display:
     transposed = abs(b) > abs(a)
     down, across = (b, c) if transposed else (d, a)
     return Display(pixel_aspect, transposed, -1 if down < 0 else 1, -1 if across < 0 else 1)
+
+
+def duration_of(path: Path) -> float:
+    """Seconds. A file that does not state its length, such as a browser's recording, is read through."""
+    with open_video(path) as video:
+        return video.duration or max((frame.time for frame in video.frames()), default=0)

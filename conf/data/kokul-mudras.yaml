@@ -1,8 +1,8 @@
 name: kokul-mudras
-description: 1,150 photos of ten mudras by 115 performers.
+description: 1,150 photos of ten mudras by 115 performers. As clips, they are under simulated camera motion.
 credit: Kokul Thanikasalam, 2024, github.com/Kokul1984/Dance, GPL-3.0.
-fits: [image]
-tasks: [mudra]
+fits: [image, clip]
+tasks: [mudra, mudra_video]
 _target_: bench.data.kokul.KokulMudras
 download:
   folder: kokul-mudras

@@ -5,5 +5,3 @@ defaults:
 
 name: paper
 _target_: bench.data.protocols.Shuffled
-test: shuffled
-augment_to: null

@@ -1,2 +1,6 @@
+defaults:
+  - _self_
+  - optional of_task: ${task}
+
 name: strict
 _target_: bench.data.protocols.Strict

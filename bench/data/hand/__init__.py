@@ -1,9 +1,21 @@
 """An articulated right hand that performs ten Bharatanatyam mudras, rendered with NumPy and OpenCV."""
 
+from .actions import ACTIONS, record
 from .mudras import MUDRAS
 from .performer import Performer
 from .pose import Pose
-from .rendering import Rendering, photograph, render
+from .rendering import Rendering, film, photograph, render
 from .scene import Scene
 
-__all__ = ["MUDRAS", "Performer", "Pose", "Rendering", "Scene", "photograph", "render"]
+__all__ = [
+    "ACTIONS",
+    "MUDRAS",
+    "Performer",
+    "Pose",
+    "Rendering",
+    "Scene",
+    "film",
+    "photograph",
+    "record",
+    "render",
+]

@@ -1,13 +1,13 @@
 """From a pose, a performer and a scene to a picture with its ground truth."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from .flesh import flesh_out
-from .geometry import Floats, attitude
+from .geometry import Floats, attitude, triple
 from .mudras import MUDRAS
 from .performer import Performer
 from .pose import Pose, draw_offsets
@@ -65,11 +65,32 @@ def render(pose: Pose, performer: Performer, scene: Scene, size: int) -> Renderi
 
 def photograph(mudra: str, performer: int, take: int, seed: int, size: int) -> Rendering:
     """One take of a mudra. The person depends only on `seed` and `performer`, and nothing on `size`."""
+    pose, person, scene, _ = _take(mudra, performer, take, seed)
+    return render(pose, person, scene, size)
+
+
+def film(mudra: str, performer: int, take: int, seed: int, size: int, frames: int = 8) -> list[Rendering]:
+    """The hand leaves some other mudra, forms this one by half time, and holds it while the view drifts."""
+    pose, person, scene, rng = _take(mudra, performer, take, seed)
+    before = list(MUDRAS.values())[rng.integers(len(MUDRAS))]
+    turn, shift = rng.uniform(-8, 8, 3), rng.uniform(-15, 15, 2)
+    renderings = []
+    for time in np.linspace(-1, 1, frames):
+        right, up = scene.view.shift + time * shift
+        view = replace(scene.view, turn=triple(scene.view.turn + time * turn), shift=(right, up))
+        shape = pose.blend(before, min(0, time) ** 2)
+        renderings.append(render(shape, person, replace(scene, view=view), size))
+    return renderings
+
+
+def _take(
+    mudra: str, performer: int, take: int, seed: int
+) -> tuple[Pose, Performer, Scene, np.random.Generator]:
     if mudra not in MUDRAS:
         raise ValueError(f"unknown mudra {mudra!r}; choose from {', '.join(MUDRAS)}")
     person = Performer.draw(np.random.default_rng([_PERFORMER_STREAM, seed, performer]))
     rng = np.random.default_rng([_TAKE_STREAM, seed, performer, take, *mudra.encode()])
-    return render(MUDRAS[mudra].offset(draw_offsets(rng)), person, Scene.draw(rng), size)
+    return MUDRAS[mudra].offset(draw_offsets(rng)), person, Scene.draw(rng), rng
 
 
 def _canvas(aim: Floats, field: float, pixels: int) -> Canvas:

@@ -1,0 +1,32 @@
+"""Find the fitted models in a finished run's folder. Imports no torch."""
+
+from pathlib import Path
+
+from bench.errors import UserError
+from bench.experiment.record import RECORD_FILE, Record, read_record
+
+SEGMENTER_FOLDER = "segmenter"
+"""Inside a model that was fitted with one."""
+
+
+def run_at(folder: Path) -> Record:
+    if not (folder / RECORD_FILE).is_file():
+        raise UserError(
+            f"{folder} is not a run's folder: it has no {RECORD_FILE}. "
+            "Name the folder that a run prints after 'Results:'."
+        )
+    return read_record(folder)
+
+
+def segmenter_in(run_folder: Path) -> Path:
+    """The model of a run that made a segmenter, or the segmenter of one that used it. Of folds, the first."""
+    record = run_at(run_folder)
+    model = run_folder / record.fits[0].folder
+    if record.headline == "iou":
+        return model
+    if (model / SEGMENTER_FOLDER).is_dir():
+        return model / SEGMENTER_FOLDER
+    raise UserError(
+        f"{run_folder} holds no segmenter: it is a run of task={record.task} model={record.model}. "
+        "To make one: python -m bench task=hand_segmentation"
+    )

@@ -1,0 +1,1 @@
+"""Comparing sequences of feature vectors: dynamic time warping, reductions and matchers."""

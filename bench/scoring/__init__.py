@@ -1,0 +1,1 @@
+"""A student's video against a teacher's."""

@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - base/identity
+  - override /model: centroid_fc1

@@ -1,0 +1,3 @@
+name: centred
+fits: [joints]
+_target_: bench.data.preprocess.Centred

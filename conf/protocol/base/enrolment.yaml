@@ -1,0 +1,6 @@
+# @package protocol
+_target_: bench.data.enrolment.Enrolment
+fits: pooled
+validates: true
+enrolled: null
+shuffled_labels: false

@@ -1,0 +1,4 @@
+# @package _global_
+# The paper gives no split. We take 80/20, photo by photo, and validate on some of the 80.
+split:
+  test_fraction: 0.2
