@@ -47,6 +47,10 @@ from bench.experiment.plan import Planner
         ("search=tpe model.space.lr.low=0", "A log range needs a low above 0"),
         ("search=tpe model.space.lr.high=99", "The nearest valid value is 10"),
         ("search=tpe optimizer.lr=0.1 optimizer.weight_decay=0", "nothing to tune"),
+        ("preprocess=centred", "for samples of the kind joints"),
+        ("task=identity preprocess=localise", "for samples of the kind image"),
+        ("task=mudra_video data=rendered segmenter.model=cnn", "does not fit task=hand_segmentation"),
+        ("task=mudra_video data=rendered segmenter.run=nowhere", "nowhere is not a run's folder"),
         ("model=knn model.classifier.k=0", "The nearest valid value is 1"),
         ("data=rendered model.network._target_=no_such_module.Net", "no such module"),
     ],
@@ -82,6 +86,7 @@ def test_every_option_composes():
     ):
         for overrides in composer.expand([f"{group}=glob(*)", "model.name=resnet18"], multirun=True):
             path = ["data.path=."] * ("data=folder" in overrides)
+            path += ["task=identity"] * ("preprocess=centred" in overrides)
             assert composer.config([*overrides, *path]).model.name == "resnet18"
 
 

@@ -11,6 +11,7 @@ from conftest import write
 from bench.data.download import DataUnavailableError, Download
 from bench.digest import files_digest
 from bench.errors import UserError
+from bench.experiment.compose import Composer
 
 WANTED = {f"Training/a/{n}.jpg": random.Random(n).randbytes(20_000) for n in range(4)}
 UNWANTED = {"README.md": b"x", "Training/b/0.jpg": b"x", "Training/a/../../../../escaped.jpg": b"x"}
@@ -31,6 +32,9 @@ def server(monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             served.requests += 1
+            if served.folder:
+                file = served.folder / self.path.removeprefix("/set.tar.gz/")
+                served.status, served.body = (200, file.read_bytes()) if file.is_file() else (404, b"")
             self.send_response(served.status)
             self.send_header("Content-Length", str(len(served.body)))
             self.end_headers()
@@ -43,6 +47,7 @@ def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as served:
         served.body, served.cut, served.status, served.requests = archive(WANTED | UNWANTED), None, 200, 0
+        served.folder = None
         served.url = f"http://127.0.0.1:{served.server_port}/set.tar.gz"
         threading.Thread(target=served.serve_forever, args=[0.01]).start()
         yield served
@@ -119,3 +124,23 @@ def test_the_mudra_photos_download_to_the_catalogued_digest(server, real_data, b
     assert "350 test samples in 35 groups" in outcome.out
     assert "96.80%" in outcome.out
     assert "synthetic" not in outcome.out
+
+
+def test_guinevere_is_fetched_file_by_file(server, real_data, monkeypatch, tmp_path):
+    root = real_data("guinevere")
+    server.folder = root
+    monkeypatch.setenv("BENCH_DATA", str(tmp_path / "fresh"))
+    download = Download(
+        **Composer().config(["task=identity"]).data.arguments["download"] | {"url": server.url}
+    )
+    assert len(download.obtain().names) == server.requests == 368
+
+
+def test_a_missing_one_of_several_files_leaves_nothing(server, download):
+    server.folder = Path("original").resolve()
+    with pytest.raises(DataUnavailableError, match="404"):
+        download.model_copy(update={"files": ("Training/a/{0,1,2,3,4}.jpg",)}).obtain()
+    assert list(Path("data").iterdir()) == []
+    assert set(
+        download.model_copy(update={"files": ("Training/{a,b}/{0,1,2,3}.jpg",)}).obtain().names
+    ) == set(WANTED)

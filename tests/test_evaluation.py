@@ -1,11 +1,18 @@
 import numpy as np
 import pytest
 from scipy.stats import binomtest
-from sklearn.metrics import accuracy_score, jaccard_score, precision_recall_fscore_support
+from sklearn.metrics import (
+    accuracy_score,
+    jaccard_score,
+    precision_recall_fscore_support,
+    roc_auc_score,
+    roc_curve,
+)
 
+from bench.evaluation.biometrics import biometric_metrics, equal_error_rate, error_rates, rejection_threshold
 from bench.evaluation.intervals import headline_interval, macro_f1_interval
 from bench.evaluation.metrics import metrics, pixel_counts
-from bench.evaluation.predictions import Prediction
+from bench.evaluation.predictions import UNKNOWN, Prediction
 
 
 def rows_from(correct):
@@ -84,3 +91,59 @@ def test_the_f1_interval_covers_the_truth():
         low, high = macro_f1_interval([rows])
         covered.append(low <= 0.8 <= high)
     assert 0.9 <= np.mean(covered) <= 0.99
+
+
+def scored(label, scores, prediction="a"):
+    return Prediction(
+        "", label, prediction, "", scores={f"score:{n}": one for n, one in zip("abc", scores, strict=True)}
+    )
+
+
+def test_auc_agrees_with_scikit_learn_on_distances_with_ties():
+    rng = np.random.default_rng(0)
+    labels, scores = rng.choice(list("abc"), 90), -100.0 * rng.integers(20, size=(90, 3))
+    expected = np.mean(
+        [roc_auc_score(labels == name, own) for name, own in zip("abc", scores.T, strict=True)]
+    )
+    assert metrics([scored(*pair) for pair in zip(labels, scores, strict=True)])["auc"] == pytest.approx(
+        expected
+    )
+
+
+def test_the_det_curve_agrees_with_scikit_learn_and_the_eer_with_theory():
+    rng = np.random.default_rng(0)
+    true, false = rng.normal(2, 1, 20_000), rng.normal(0, 1, 30_000)
+    accepted, found, _ = roc_curve(np.arange(50_000) < 20_000, np.r_[true, false], drop_intermediate=False)
+    np.testing.assert_allclose(error_rates(true, false), [accepted[::-1], 1 - found[::-1]], atol=1e-12)
+    assert equal_error_rate(true, false) == pytest.approx(0.1587, abs=0.005)  # the normal tail beyond 1
+    assert [equal_error_rate(true + 99, false), equal_error_rate(np.ones(3), np.ones(5))] == [0, 0.5]
+
+
+def test_strangers_are_scored_apart():
+    rows = [
+        scored("a", (5, 1, np.nan)),
+        scored("b", (2, 3, np.nan), UNKNOWN),
+        scored(UNKNOWN, (0, 1, np.nan), UNKNOWN),
+        scored(UNKNOWN, (2, 0, np.nan), UNKNOWN),
+    ]
+    assert biometric_metrics(rows) == {
+        "eer": 0,
+        "enrolled_identified": 0.5,
+        "strangers_rejected": 1,
+        "stranger_eer": 0,
+    }
+
+
+def test_the_rejection_threshold_turns_away_its_share_of_fresh_recordings():
+    draws = np.random.default_rng(0).random((300, 39))
+    assert np.mean(
+        [rejection_threshold([scored("a", (one, 0, 0)) for one in row]) for row in draws]
+    ) == pytest.approx(0.05, abs=0.006)
+
+
+def test_repetitions_of_one_action_by_one_person_count_as_one():
+    right = np.repeat(np.arange(20) < 15, 10)
+    rows = [
+        Prediction(str(n), "a", "ba"[int(hit)], str(n), subset=str(n // 10)) for n, hit in enumerate(right)
+    ]
+    assert headline_interval([rows]) == pytest.approx(headline_interval([rows_from(right.reshape(20, 10))]))

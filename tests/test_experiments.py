@@ -115,6 +115,7 @@ def test_robustness_and_figures(bench):
         "curves",
         "features",
         "filters",
+        "mistakes",
         "robustness",
         "weights",
     }

@@ -7,7 +7,7 @@ from bench.augment.light import Light
 from bench.data.cache import Rows
 from bench.errors import UserError
 from bench.experiment.record import read_record
-from bench.methods.batches import TrainingBatches
+from bench.methods.batches import LabelledRows, TrainingBatches
 from bench.methods.hardware import choose_device
 from bench.methods.optimizers import rate_factor
 from bench.methods.settings import OptimizerSettings
@@ -18,7 +18,9 @@ STILL = {"rotation": 0, "shift": 0, "scale": 0, "brightness": 0, "contrast": 0}
 
 def test_each_epoch_has_its_own_views_and_labels_follow_their_images():
     rows = Rows(10, lambda index: np.full((4, 4, 3), 20 * index + 20, np.uint8))
-    batches = TrainingBatches(rows, np.arange(10), 5, Light(**STILL | {"brightness": 0.04}), 0)
+    batches = TrainingBatches(
+        10, 5, LabelledRows(rows, np.arange(10), Light(**STILL | {"brightness": 0.04})), 0
+    )
 
     def epoch(number):
         pairs = (pair for batch in batches.epoch(number) for pair in zip(*batch, strict=True))
@@ -29,7 +31,7 @@ def test_each_epoch_has_its_own_views_and_labels_follow_their_images():
 
 
 def test_fixed_views_take_turns():
-    batches = TrainingBatches(Rows(12, np.array), np.arange(4), 2, None, 0)
+    batches = TrainingBatches(4, 2, LabelledRows(Rows(12, np.array), np.arange(4)), 0)
     seen = [pair for _ in range(3) for batch in batches for pair in zip(*batch, strict=True)]
     assert sorted(int(row) for row, _ in seen) == list(range(12))
     assert all(row % 4 == label for row, label in seen)

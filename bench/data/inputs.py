@@ -48,16 +48,20 @@ class Inputs:
     _views: Views | None = None
     recurring: bool = False
     """Whether other runs will meet these samples, so that what is computed from them is worth keeping."""
-    _is_cheap: bool = False
-    """Whether the source is read as fast as a cache of it would be."""
+    _reads_directly: bool = False
+    """Whether to read the source itself, and make no cache of it."""
 
     @classmethod
     def of(cls, pictures: Sequence[NDArray[np.uint8]]) -> "Inputs":
         """Pictures that are already in memory. Nothing about them is written to the cache."""
-        return cls(_InMemory(pictures), np.arange(len(pictures)), _is_cheap=True)
+        return cls(_InMemory(pictures), np.arange(len(pictures)), _reads_directly=True)
 
     def __len__(self) -> int:
         return len(self._indices)
+
+    def as_new(self) -> "Inputs":
+        """The same samples as if never met: nothing that was worked out for them is looked up."""
+        return replace(self, recurring=False, _reads_directly=True)
 
     def uncached(self, size: int | None = None) -> Rows:
         """The samples themselves, decoded each time that one is read."""
@@ -66,7 +70,9 @@ class Inputs:
     def arrays(self, size: int | None = None) -> Rows:
         """Each sample as `Source.read` gives it, decoded once for all runs. Copies are drawn when read."""
         rows = (
-            self.uncached(size) if self._is_cheap else cached_rows(self._source, size).select(self._indices)
+            self.uncached(size)
+            if self._reads_directly
+            else cached_rows(self._source, size).select(self._indices)
         )
         if self._views is None:
             return rows
@@ -98,7 +104,7 @@ class Inputs:
         own = [source.indices_of(index) for index in self._indices]
         indices = np.concatenate([np.empty(0, np.int64), *own])
         counts = np.array([len(frames) for frames in own], np.int64)
-        return Inputs(source, indices, recurring=self.recurring, _is_cheap=True), counts
+        return Inputs(source, indices, recurring=self.recurring, _reads_directly=True), counts
 
     def copies(self, augmentation: Component, count: int) -> "Inputs":
         """Copy 1 of every sample, then copy 2, and so on to `count`."""

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench.data.cache import evenly_spaced
+from bench.data.dataset import Dataset
 from bench.data.images import resized
 from bench.data.inputs import Inputs
 from bench.data.joints import NAMES, SIDES
 from bench.data.joints.view import draw_frame
 from bench.evaluation.metrics import metrics
-from bench.evaluation.predictions import Prediction
+from bench.evaluation.predictions import Prediction, score_table
 from bench.experiment.folds import FoldData
 from bench.experiment.record import EXHIBITS_FILE
 from bench.methods.base import SHEET_PICTURES, Method
@@ -22,12 +23,17 @@ from bench.methods.base import SHEET_PICTURES, Method
 Exhibits = dict[str, NDArray[Any]]
 
 SHEET_SIZE = 128
+MISTAKES = 16
 OVERLAY_SIZE = 256
 OVERLAYS = 6
 """Of the best cases, and again of the worst."""
 
 
-def write_exhibits(exhibits: Exhibits, data: FoldData, folder: Path) -> None:
+def write_exhibits(exhibits: Exhibits, folder: Path) -> None:
+    np.savez(folder / EXHIBITS_FILE, allow_pickle=False, **exhibits)
+
+
+def shown_of_a_fit(exhibits: Exhibits, data: FoldData) -> Exhibits:
     kept = _plain_samples(data) if "trained_on" not in exhibits else {}
     kept |= exhibits
     if "trained_on" in kept:
@@ -41,7 +47,24 @@ def write_exhibits(exhibits: Exhibits, data: FoldData, folder: Path) -> None:
     if "trained_on_labels" in kept:  # a method numbers only the classes that it was shown
         numbers = np.array([data.dataset.classes.index(name) for name in data.classes])
         kept["trained_on_labels"] = numbers[kept["trained_on_labels"]]
-    np.savez(folder / EXHIBITS_FILE, allow_pickle=False, **kept)
+    return kept
+
+
+def worst_mistakes(dataset: Dataset, tested: Sequence[Prediction]) -> Exhibits:
+    """The wrong answers that led the right one by most."""
+    wrong = [row for row in tested if not row.is_mask and row.label != row.prediction]
+    if not wrong:
+        return {}
+    scores, is_own = score_table(wrong)
+    # A stranger has no score of their own, and stands at the lowest.
+    margins = np.nanmax(scores, axis=1) - np.nanmin(
+        np.where(is_own | ~is_own.any(axis=1, keepdims=True), scores, np.nan), axis=1
+    )
+    worst = [wrong[at] for at in np.argsort(-margins, kind="stable")[:MISTAKES]]
+    index_of = {sample.id: index for index, sample in enumerate(dataset.samples)}
+    pictures = _pictures(Inputs(dataset.inputs, np.array([index_of[row.id] for row in worst])))
+    answers = np.array([(row.label, row.prediction) for row in worst])
+    return {"mistakes": np.stack(pictures), "mistake_answers": answers} if pictures else {}
 
 
 def best_and_worst_masks(method: Method, data: FoldData, tested: Sequence[Prediction]) -> Exhibits:
@@ -65,15 +88,19 @@ def _mask_at(matte: NDArray[Any], size: int) -> NDArray[np.bool_]:
 
 
 def _plain_samples(data: FoldData) -> Exhibits:
-    """For a method that does not say what it trained on. A recording is shown by its middle frame."""
+    """For a method that does not say what it trained on."""
     train = data.examples("train")
     shown = evenly_spaced(len(train.labels), SHEET_PICTURES)
+    pictures = _pictures(train.inputs.select(shown))
+    return {"trained_on": np.stack(pictures), "trained_on_labels": train.labels[shown]} if pictures else {}
+
+
+def _pictures(inputs: Inputs) -> list[NDArray[np.uint8]]:
+    """A recording is shown by its middle frame. There are none for samples of a user's own layout."""
     pictures = []
-    for array in train.inputs.select(shown).uncached(SHEET_SIZE):
+    for array in inputs.uncached(SHEET_SIZE):
         if array.dtype == np.uint8:
             pictures.append(resized(array[len(array) // 2] if array.ndim == 4 else array, SHEET_SIZE))
         elif array.shape[1:] == (len(SIDES) * len(NAMES), 3):
             pictures.append(draw_frame(array[len(array) // 2], SHEET_SIZE))
-        else:
-            return {}
-    return {"trained_on": np.stack(pictures), "trained_on_labels": train.labels[shown]}
+    return pictures

@@ -106,6 +106,8 @@ class Record(BaseModel):
     timings: dict[str, float]
     """Seconds."""
     peak_memory_mb: float
+    latency_ms: float | None = None
+    """From one test sample's file to its answer."""
 
     def write(self, folder: Path) -> None:
         (folder / RECORD_FILE).write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")

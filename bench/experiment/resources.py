@@ -2,15 +2,17 @@
 
 import os
 import platform
+import statistics
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import psutil
 
 SAMPLING_SECONDS = 0.05
+LATENCY_SAMPLES = 5
 
 
 def hardware() -> dict[str, str | int]:
@@ -20,6 +22,16 @@ def hardware() -> dict[str, str | int]:
         "cores": os.cpu_count() or 1,
         "memory_gb": round(psutil.virtual_memory().total / 1e9),
     }
+
+
+def latency_ms(answer: Callable[[int], object], samples: int) -> float:
+    """The median over a few samples. The first call, which sets things up, is not counted."""
+    seconds = []
+    for number in range(LATENCY_SAMPLES + 1):
+        started = time.perf_counter()
+        answer(number * samples // (LATENCY_SAMPLES + 1))
+        seconds.append(time.perf_counter() - started)
+    return round(1000 * statistics.median(seconds[1:]), 2)
 
 
 class Meter:

@@ -20,7 +20,13 @@ from bench.evaluation.biometrics import biometric_metrics, rejecting, rejection_
 from bench.evaluation.intervals import headline_interval
 from bench.evaluation.metrics import metrics, per_class_metrics
 from bench.evaluation.predictions import Prediction, write_predictions
-from bench.experiment.exhibits import best_and_worst_masks, write_exhibits
+from bench.experiment.exhibits import (
+    Exhibits,
+    best_and_worst_masks,
+    shown_of_a_fit,
+    worst_mistakes,
+    write_exhibits,
+)
 from bench.experiment.fitting import Fit, fit_once
 from bench.experiment.folds import FoldData
 from bench.experiment.job import SPLIT_COLUMNS, Job
@@ -34,7 +40,7 @@ from bench.experiment.record import (
     SplitRecord,
     read_record,
 )
-from bench.experiment.resources import Meter, hardware
+from bench.experiment.resources import Meter, hardware, latency_ms
 from bench.experiment.robustness import (
     ROBUSTNESS_FILE,
     ChangedPrediction,
@@ -55,6 +61,8 @@ class Results:
     changed: list[ChangedPrediction] = field(default_factory=list)
     by_shortcut: list[Prediction] = field(default_factory=list)
     fits: list[FitRecord] = field(default_factory=list)
+    exhibits: Exhibits = field(default_factory=dict)
+    latency_ms: float | None = None
     meter: Meter = field(default_factory=Meter)
 
 
@@ -64,6 +72,7 @@ def run(job: Job) -> None:
         for fold in job.data.folds:
             _run_fold(job, fold, folder, results)
         write_predictions(results.rows["test"], folder)
+        write_exhibits(results.exhibits | worst_mistakes(job.data.dataset, results.rows["test"]), folder)
         if results.changed:
             write_named_rows(folder / ROBUSTNESS_FILE, [vars(row) for row in results.changed])
         _write_tables(job, results.fits, folder)
@@ -90,7 +99,9 @@ def _run_fold(job: Job, fold: Fold, folder: Path, results: Results) -> None:
             results.changed += changed_predictions(fit.method, data)
     if number == 0:
         overlays = best_and_worst_masks(fit.method, data, rows["test"]) if data.dataset.masks else {}
-        write_exhibits(fit.report.exhibits | overlays, data, folder)
+        results.exhibits = shown_of_a_fit(fit.report.exhibits, data) | overlays
+        new = data.inputs("test").as_new()
+        results.latency_ms = latency_ms(lambda at: list(fit.method.predict(new.select([at]))), len(new))
     model = f"models/{number}"
     save_method(fit.method, fit.blueprint, folder / model)
     results.fits.append(
@@ -177,6 +188,7 @@ def _record(job: Job, results: Results) -> Record:
         libraries={"python": platform.python_version(), **library_versions()},
         hardware=hardware(),
         timings={**meter.seconds, "total": sum(meter.seconds.values())},
+        latency_ms=results.latency_ms,
         peak_memory_mb=round(meter.peak_bytes / 1e6),
     )
 

@@ -44,7 +44,16 @@ def _figures(folder: Path) -> Iterator[tuple[str, Figure]]:
             if "trained_on_labels" in exhibits
             else [""] * len(pictures)
         )
-        yield "contact-sheet", outcomes.contact_sheet(pictures, labels)
+        yield (
+            "contact-sheet",
+            outcomes.contact_sheet(pictures, (label[:20] for label in labels), "What the model trained on"),
+        )
+    if "mistakes" in exhibits:
+        captions = (f"{label[:20]}\n→ {answer[:18]}" for label, answer in exhibits["mistake_answers"])
+        yield (
+            "mistakes",
+            outcomes.contact_sheet(exhibits["mistakes"], captions, "The worst mistakes: truth → answer"),
+        )
     if history and {"epoch", "train_loss"} <= history[0].keys():
         yield "curves", outcomes.curves(record.fits, record.headline)
     if record.headline == "accuracy":

@@ -51,7 +51,13 @@ def tracks(
         column[0].plot(*path.T, ".-", color="cyan", lw=1, ms=2, scalex=False, scaley=False)
         column[0].set_title(label[:16])
         for axes, layer in zip(column[1:], np.roll(np.moveaxis(layers, -1, 0), 1, axis=0), strict=True):
-            axes.imshow(layer, cmap="gray", vmin=0, vmax=255, interpolation="nearest")
+            axes.imshow(
+                layer,
+                cmap="gray",
+                vmin=0,
+                vmax=255 if layer.max() > 128 else max(1, layer.max()),
+                interpolation="nearest",
+            )
     for axes, name in zip(grid[:, 0], TRACK_COLUMNS, strict=True):
         axes.set_ylabel(name, size=8)
     return figure

@@ -16,16 +16,16 @@ MOST_CLASSES_NAMED = 60
 FURTHER_SCORES = {"precision": "precision", "recall": "recall", "f1": "F1", "auc": "AUC"}
 
 
-def contact_sheet(pictures: NDArray[np.uint8], labels: Iterable[str]) -> Figure:
+def contact_sheet(pictures: NDArray[np.uint8], labels: Iterable[str], title: str) -> Figure:
     rows = math.ceil(len(pictures) / SHEET_COLUMNS)
-    figure = Figure((1.25 * SHEET_COLUMNS, 1.45 * rows + 0.35))
+    figure = Figure((1.25 * SHEET_COLUMNS, 1.55 * rows + 0.35))
     axes = figure.add_axes((0, 0, 1, 1 - 0.35 / figure.get_figheight()), frame_on=False, xticks=[], yticks=[])
     for number, (picture, label) in enumerate(zip(pictures, labels, strict=False)):
-        top, left = 1.16 * (number // SHEET_COLUMNS), number % SHEET_COLUMNS
+        top, left = 1.24 * (number // SHEET_COLUMNS), number % SHEET_COLUMNS
         axes.imshow(picture, extent=(left + 0.02, left + 0.98, top + 0.96, top), interpolation="nearest")
-        axes.text(left + 0.5, top + 1.06, label[:20], ha="center", va="center", size=8)
-    axes.set(xlim=(0, SHEET_COLUMNS), ylim=(1.16 * rows, 0))
-    figure.suptitle("What the model trained on", y=1 - 0.1 / figure.get_figheight())
+        axes.text(left + 0.5, top + 0.99, label, ha="center", va="top", size=8)
+    axes.set(xlim=(0, SHEET_COLUMNS), ylim=(1.24 * rows, 0))
+    figure.suptitle(title, y=1 - 0.1 / figure.get_figheight())
     return figure
 
 

@@ -58,8 +58,8 @@ class Discriminant(Reduction):
 
     shrinkage: float = Field(ge=1e-9, le=1)
     """Toward features that are independent."""
-    between_people: bool
-    """Keep only the directions in which the enrolled people's means differ."""
+    emphasis: float = Field(ge=1, le=1000)
+    """A further factor on the directions in which the enrolled people's means differ."""
 
     def fit(self, frames: Features, labels: NDArray[np.int64], seed: int) -> Projection:
         standard = Standardise().fit(frames, labels, seed)
@@ -68,8 +68,6 @@ class Discriminant(Reduction):
         within = np.atleast_2d(np.cov(values - means[person_of], rowvar=False, ddof=0))
         variances, directions = np.linalg.eigh(within)
         matrix = directions / np.sqrt((1 - self.shrinkage) * variances.clip(min=0) + self.shrinkage)
-        if self.between_people:
-            matrix = (
-                matrix @ np.linalg.svd((means - means.mean(axis=0)) @ matrix, False)[2][: len(people) - 1].T
-            )
+        between = np.linalg.svd((means - means.mean(axis=0)) @ matrix, False)[2][: len(people) - 1]
+        matrix += (self.emphasis - 1) * matrix @ between.T @ between
         return Projection(standard.mean, (standard.matrix[:, None] * matrix).astype(np.float32))

@@ -13,7 +13,7 @@ class CnnLstm(nn.Module):
         self, num_classes: int, image_size: int, channels: int, motion_features: int, **arguments: Any
     ) -> None:
         super().__init__()
-        self.settings = settings = CnnLstmSettings(**arguments)
+        settings = CnnLstmSettings(**arguments)
         c1, c2, c3 = settings.filters
         self.cnn = nn.Sequential(
             *(nn.Conv2d(channels, c1, 3, padding=1), nn.ReLU(inplace=True)),  # equation 11
@@ -38,11 +38,7 @@ class CnnLstm(nn.Module):
 
     def forward(self, pictures: Tensor, motion: Tensor) -> Tensor:
         """(B, T, S, S, channels) uint8 and (B, T, motion_features) → (B, classes)."""
-        clips, length = pictures.shape[:2]
-        # Batches are shuffled, so hiding the last clips hides random ones, and saves their convolutions.
-        shown = max(1, round(clips * (1 - self.training * self.settings.picture_dropout)))
-        seen = self.appearance(pictures[:shown].flatten(0, 1)).unflatten(0, (shown, length))
-        seen = nn.functional.pad(seen, (0, 0, 0, 0, 0, clips - shown))
+        seen = self.appearance(pictures.flatten(0, 1)).unflatten(0, pictures.shape[:2])
         steps = torch.cat([seen, self.motion(motion)], dim=2)
         with torch.autocast(steps.device.type, enabled=False):  # a cell's state is a running sum
             outputs = self.lstm(steps.float())[0]

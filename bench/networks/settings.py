@@ -105,5 +105,3 @@ class CnnLstmSettings(Settings):
     head: Width
     motion: Width
     """Units that read a frame's position and pose."""
-    picture_dropout: float = Field(ge=0, le=0.95)
-    """The share of training clips whose pictures the LSTM is not shown, so that it learns the motion too."""

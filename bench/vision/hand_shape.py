@@ -7,7 +7,7 @@ import numpy as np
 from cv2.typing import MatLike
 from numpy.typing import NDArray
 
-from bench.vision.hands import Box, bounds, enlarged, hands_in_mask
+from bench.vision.hands import bounds, largest_blobs, without_arm
 from bench.vision.keypoints import (
     Points,
     cosine_matches,
@@ -23,8 +23,10 @@ from bench.vision.settings import KeypointSettings
 MAP_NAMES = ("distance", "LoG", "stable maxima", "SIFT")
 DEEPEST = 0.25
 """The distance that fills its map's range, as a share of the hand's side."""
-STRONGEST_LOG = 0.25
-"""The same for the LoG, as a share of the hand's mean brightness."""
+STRONGEST_LOG = 3
+"""The same for the LoG, in its deviations over the hand."""
+SPOT_HEIGHT = 0.25
+"""Of its map's range. Single keypoints come and go, and at full height a network learns them by heart."""
 MATCH_TOLERANCE = 0.08
 """How far a match may lie from where the others put it, as a share of the hand's side."""
 TILT_PENALTY = 0.1
@@ -39,6 +41,7 @@ class HandShape:
     box: NDArray[np.float64]
     """Left, top, right and bottom."""
     centre: NDArray[np.float64]
+    """Of the palm."""
     keypoints: NDArray[np.float64]
     """(n, 3) SIFT keypoints. The hand is taken to bulge toward the camera as far as it is wide."""
     descriptors: NDArray[np.float32]
@@ -50,48 +53,45 @@ def describe(
     frame: NDArray[np.uint8], matte: NDArray[np.float32], settings: KeypointSettings, map_size: int
 ) -> HandShape | None:
     """`matte` is a segmenter's answer for `frame`, at any size. `None` if it holds no hand."""
-    hands = hands_in_mask(matte, frame, limit=1)
-    if not hands:
+    matte = np.asarray(cv2.resize(matte, frame.shape[1::-1]), np.float32)
+    blobs = largest_blobs(matte > 0.5, limit=1)
+    if not blobs:
         return None
-    blob, box = hands[0], enlarged(bounds(hands[0]), hands[0].view(np.uint8), frame)
-    window = np.s_[box.top : box.bottom, box.left : box.right]
-    # The matte's own slope gives a smoother outline than the blob's pixels do.
-    near = cv2.dilate(blob.view(np.uint8), np.ones((3, 3), np.uint8))
-    coarse = cv2.resize(matte, near.shape[::-1])
-    outline = cv2.resize(coarse * near, frame.shape[1::-1])
-    size, padding = _normalised_size(box, settings)
+    blob = _solid(blobs[0])
+    box, (palm, radius) = bounds(without_arm(blob)), _palm(blob)
+    if settings.size == "equation_2":
+        size = np.array(printed_size(box.width, box.height))
+        middle, extent = (
+            np.array([box.left + box.right - 1, box.top + box.bottom - 1]) / 2,
+            np.array([box.width, box.height]),
+        )
+    else:
+        size, middle, extent = np.full(2, settings.size - 2), palm, np.full(2, settings.reach * radius)
+    step = extent / size
+    origin = middle - step * (size + 1) / 2
 
     def normalised(picture: MatLike, border: int) -> MatLike:
-        shrinks = size[0] < box.width
-        scaled = cv2.resize(picture, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
-        return cv2.copyMakeBorder(scaled, *padding, border)
+        """With a frame of one pixel."""
+        smooth = cv2.GaussianBlur(picture.astype(np.float32), (0, 0), max(0.5, step.mean() / 3))
+        matrix, flags = np.column_stack([np.diag(step), origin]), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(smooth, matrix, (size + 2).tolist(), flags=flags, borderMode=border)
 
-    mask = (normalised(outline[window], cv2.BORDER_CONSTANT) > 0.5).view(np.uint8)
+    mask = np.pad(normalised(blob.view(np.uint8), cv2.BORDER_CONSTANT)[1:-1, 1:-1] > 0.5, 1).view(np.uint8)
     if not mask.any():
         return None
-    grey = normalised(cv2.cvtColor(frame[window], cv2.COLOR_RGB2GRAY), cv2.BORDER_REPLICATE)
-    grey = cv2.convertScaleAbs(grey, alpha=128 / max(8, cv2.mean(grey, mask)[0]))  # alike in any light
-    maxima = stable_keypoints(mask, settings.distance_on, settings.window, settings.sigmas, settings.drift)
-    blobs, descriptors = sift_keypoints(grey, mask)
-    layers = [
-        np.sqrt(distance_map(mask, settings.distance_on) / (DEEPEST * max(mask.shape))),
-        0.5 + laplacian_of_gaussian(grey, settings.log_sigma) * mask / (2 * 128 * STRONGEST_LOG),
-        _spots(maxima, mask),
-        _spots(blobs, mask),
-    ]
-    maps = cv2.resize(np.dstack(layers).astype(np.float32), (map_size,) * 2, interpolation=cv2.INTER_AREA)
-
-    step, unit = np.array([box.width, box.height]) / size, max(frame.shape[:2])
-    origin = np.array([box.left, box.top]) + step * (0.5 - np.array([padding[2], padding[0]]))
-    columns, rows = blobs.round().astype(int).T
-    depths = -distance_map(mask, "foreground")[rows, columns] * step.mean()
+    grey = normalised(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY), cv2.BORDER_REPLICATE)
+    spots, descriptors = sift_keypoints(
+        cv2.convertScaleAbs(grey, alpha=128 / max(8, cv2.mean(grey, mask)[0])), mask
+    )
+    columns, rows = spots.round().astype(int).T
+    depths, unit = -distance_map(mask, "foreground")[rows, columns] * step.mean(), max(frame.shape[:2])
     return HandShape(
-        (255 * maps.clip(0, 1)).round().astype(np.uint8),
+        _maps(grey, mask, spots, settings, map_size),
         np.array([box.left, box.top, box.right, box.bottom]) / unit,
-        (origin + step * np.argwhere(mask).mean(axis=0)[::-1]) / unit,
-        np.column_stack([origin + step * blobs, depths]) / unit,
+        palm / unit,
+        np.column_stack([origin + step * spots, depths]) / unit,
         descriptors,
-        float(coarse[blob].mean()),
+        float(matte[blobs[0]].mean()),
     )
 
 
@@ -110,21 +110,43 @@ def pose_between(benchmark: HandShape, other: HandShape, least_cosine: float) ->
     return fit_pose(points[kept], seen[kept] - benchmark.centre, TILT_PENALTY)
 
 
-def _normalised_size(
-    box: Box, settings: KeypointSettings
-) -> tuple[tuple[int, int], tuple[int, int, int, int]]:
-    """Width and height, and the border to add above, below, left and right. It is a pixel at least."""
-    if settings.size == "equation_2":
-        return printed_size(box.width, box.height), (1, 1, 1, 1)
-    scale = (settings.size - 2) / max(box.width, box.height)
-    width, height = max(1, round(box.width * scale)), max(1, round(box.height * scale))
-    rows, columns = settings.size - height, settings.size - width
-    return (width, height), (rows // 2, rows - rows // 2, columns // 2, columns - columns // 2)
+def _solid(blob: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Without the cracks and holes that shadows and dye leave in a mask."""
+    width = max(blob.shape) // 100 * 2 + 1
+    closed = cv2.morphologyEx(blob.view(np.uint8), cv2.MORPH_CLOSE, np.ones((width, width), np.uint8))
+    outlines = cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return np.asarray(cv2.drawContours(closed, outlines, -1, (1,), cv2.FILLED), bool)
+
+
+def _palm(blob: NDArray[np.bool_]) -> tuple[NDArray[np.float64], float]:
+    """The middle and radius of the widest part. Unlike a box, they do not depend on how much arm shows."""
+    rows, columns = np.nonzero(blob)
+    depths = cv2.distanceTransform(np.pad(blob, 1).view(np.uint8), cv2.DIST_L2, 3)[rows + 1, columns + 1]
+    # An arm can be as wide as a palm, but lies nearer the side of the picture that it comes from.
+    from_side = min((columns, blob.shape[1] - 1 - columns, rows, blob.shape[0] - 1 - rows), key=np.min)
+    merits = depths * (0.6 + 0.4 * (from_side - from_side.min()) / (np.ptp(from_side) + 1))
+    best = merits > 0.9 * merits.max()
+    return np.array([columns[best].mean(), rows[best].mean()]), float(depths[best].mean())
+
+
+def _maps(
+    grey: MatLike, mask: MatLike, spots: Points, settings: KeypointSettings, size: int
+) -> NDArray[np.uint8]:
+    maxima = stable_keypoints(mask, settings.distance_on, settings.window, settings.sigmas, settings.drift)
+    response = laplacian_of_gaussian(grey, settings.log_sigma) * mask
+    layers = [
+        np.sqrt(distance_map(mask, settings.distance_on) / (DEEPEST * max(mask.shape))),
+        0.5 + response / max(1, 2 * STRONGEST_LOG * float(response[mask > 0].std())),  # alike in any light
+        _spots(maxima, mask),
+        _spots(spots, mask),
+    ]
+    maps = cv2.resize(np.dstack(layers).astype(np.float32), (size, size), interpolation=cv2.INTER_AREA)
+    return np.asarray((255 * maps.clip(0, 1)).round(), np.uint8)
 
 
 def _spots(points: Points, mask: MatLike) -> MatLike:
-    """A soft spot of height 1 at each point."""
+    """A soft spot at each point."""
     marks, sigma = np.zeros(mask.shape, np.float32), max(mask.shape) / 32
     columns, rows = points.round().astype(int).T
-    marks[rows, columns] = 2 * np.pi * sigma**2
+    marks[rows, columns] = SPOT_HEIGHT * 2 * np.pi * sigma**2
     return cv2.GaussianBlur(marks, (0, 0), sigma)

@@ -27,7 +27,6 @@ CHANNELS = [
 CHOICE_SIDE = 32
 MATTE_SIDE = 128
 BOX_SIDE = 256
-MASK_SIDE = 160
 LEAST_CONTRAST = 6
 """Levels between the means of hand and background. Less is noise."""
 LEAST_AREA = 0.001
@@ -94,7 +93,7 @@ def hand_boxes(image: NDArray[np.uint8], limit: int = 2) -> list[Box]:
         return []
     best, *others = splits
     mask = _blurred_channel(small, best) > best.level
-    blobs = _largest_blobs(mask, limit)
+    blobs = largest_blobs(mask, limit)
     if blobs and _is_costume(small, blobs[0]):
         boxes = [box for blob in blobs if _is_costume(small, blob) for box in _dancers_hands(small, blob)]
     else:
@@ -102,21 +101,15 @@ def hand_boxes(image: NDArray[np.uint8], limit: int = 2) -> list[Box]:
         for other in others:
             if other.merit > 0.6 * best.merit and other.off_border > 0.8:
                 mask |= _blurred_channel(small, other) > other.level
-        boxes = [bounds(_without_arm(blob)) for blob in _largest_blobs(mask, limit)]
-    return [enlarged(box, small, image) for box in boxes[:limit]]
-
-
-def hands_in_mask(
-    matte: NDArray[np.float32], image: NDArray[np.uint8], limit: int
-) -> list[NDArray[np.bool_]]:
-    """The largest hands in a segmenter's answer, less their arms, on a small grid of the image's shape."""
-    scale = MASK_SIDE / max(image.shape[:2])
-    size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
-    return [_without_arm(blob) for blob in _largest_blobs(cv2.resize(matte, size) > 0.5, limit)]
+        boxes = [bounds(without_arm(blob)) for blob in largest_blobs(mask, limit)]
+    return [_enlarged(box, small, image) for box in boxes[:limit]]
 
 
 def boxes_in_mask(matte: NDArray[np.float32], image: NDArray[np.uint8], limit: int) -> list[Box]:
-    return [enlarged(bounds(hand), hand.view(np.uint8), image) for hand in hands_in_mask(matte, image, limit)]
+    """As `hand_boxes`, from a segmenter's answer at any size."""
+    small = reduced(image, BOX_SIDE)
+    blobs = largest_blobs(cv2.resize(matte, small.shape[1::-1]) > 0.5, limit)
+    return [_enlarged(bounds(without_arm(blob)), small, image) for blob in blobs]
 
 
 def square_crop(image: NDArray[np.uint8], box: Box) -> NDArray[np.uint8]:
@@ -194,7 +187,7 @@ def _blurred_channel(image: MatLike, split: _Split) -> MatLike:
     return cv2.GaussianBlur(cv2.transform(image, split.weights), (3, 3), 0)
 
 
-def _largest_blobs(mask: NDArray[np.bool_], limit: int) -> list[NDArray[np.bool_]]:
+def largest_blobs(mask: NDArray[np.bool_], limit: int) -> list[NDArray[np.bool_]]:
     # Growing the mask rejoins fingers that a ring or a shadow cut off.
     reach = max(mask.shape) // 50 * 2 + 1
     grown = cv2.dilate(mask.astype(np.uint8), np.ones((reach, reach), np.uint8))
@@ -209,7 +202,7 @@ def bounds(blob: NDArray[np.bool_]) -> Box:
     return Box(left, top, left + width, top + height)
 
 
-def enlarged(box: Box, small: MatLike, image: MatLike) -> Box:
+def _enlarged(box: Box, small: MatLike, image: MatLike) -> Box:
     height, width = image.shape[:2]
     across, down = width / small.shape[1], height / small.shape[0]
     return Box(
@@ -220,7 +213,7 @@ def enlarged(box: Box, small: MatLike, image: MatLike) -> Box:
     )
 
 
-def _without_arm(blob: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def without_arm(blob: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """One hand's length of the blob, at the end far from where it enters the picture."""
     edge = blob & _border(*blob.shape).astype(bool)
     palm_radius = float(cv2.distanceTransform(np.pad(blob, 1).astype(np.uint8), cv2.DIST_L2, 3).max())

@@ -9,7 +9,9 @@ from bench.settings import Settings
 
 class KeypointSettings(Settings):
     size: Annotated[int, Field(ge=16, le=512)] | Literal["equation_2"]
-    """The side of the square that the hand is fitted into, or the paper's rule as printed."""
+    """The side of a square about the palm; or the hand's box, sized by the paper's rule as printed."""
+    reach: float = Field(ge=2, le=20)
+    """What that square spans, in radii of the palm."""
     distance_on: Literal["foreground", "background"]
     window: int = Field(ge=3, le=99)
     """The paper's k. A wider window gives fewer keypoints."""

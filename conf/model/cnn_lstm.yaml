@@ -16,11 +16,12 @@ label_smoothing: 0.1
 time_jitter: 0.1
 keypoints:
   size: 64
+  reach: 6
   distance_on: foreground
   window: 5
   sigmas: [1, 1.5, 2]
   drift: 3
-  log_sigma: 1.2
+  log_sigma: 2.5
   least_cosine: 0.8
 network:
   _target_: bench.networks.cnn_lstm.CnnLstm
@@ -30,11 +31,10 @@ network:
   lstm: 128
   dropout: 0.25
   head: 54
-  picture_dropout: 0.5
 space:
   lr: {key: optimizer.lr, low: 3e-4, high: 1e-2, log: true}
   lstm: {key: model.network.lstm, low: 32, high: 256, log: true}
-  picture_dropout: {key: model.network.picture_dropout, low: 0.0, high: 0.9}
+  dropout: {key: model.network.dropout, low: 0.0, high: 0.6}
 budgets:  # images_seen counts clips
   smoke: {image_size: 16, frames: 4, batch_size: 16, images_seen: 160, epochs: null}
   quick: {image_size: 32, frames: 24, batch_size: 32, images_seen: 32000, epochs: 100}

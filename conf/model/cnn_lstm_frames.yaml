@@ -6,5 +6,3 @@ name: cnn_lstm_frames
 description: The CNN-LSTM on raw frames, with no segmenter.
 uses: [augmentation, optimizer, budget]
 shown: frames
-network:
-  picture_dropout: 0

@@ -5,5 +5,3 @@ defaults:
 name: cnn_lstm_masks
 description: The CNN-LSTM on each frame's whole mask, with no keypoints or pose.
 shown: masks
-network:
-  picture_dropout: 0

@@ -8,9 +8,11 @@ features:
   measures: [distances, attitude, palm, pace]
 reduction:
   _target_: bench.matching.reductions.Discriminant
-  shrinkage: 1e-3
-  between_people: false
+  shrinkage: 0.2
+  emphasis: 2
 matcher:
-  _target_: bench.matching.matchers.Centroid
+  _target_: bench.matching.matchers.Nearest
+  stretches: 1
 space:
-  shrinkage: {key: model.reduction.shrinkage, low: 1e-6, high: 0.5, log: true}
+  shrinkage: {key: model.reduction.shrinkage, low: 1e-3, high: 0.9, log: true}
+  emphasis: {key: model.reduction.emphasis, low: 1.0, high: 30.0, log: true}

@@ -6,7 +6,6 @@ name: vgg16_frames
 description: VGG-16, fine-tuned to name the person in each frame.
 fits: [joints, clip]
 _target_: bench.methods.frame_networks.FrameClassifier
-adam_lr: 3e-4
 network:
   trained_layers: 3
 budgets:

@@ -59,7 +59,7 @@ def test_what_cannot_does_not(override):
 def test_only_the_code_that_a_run_uses_counts():
     shutil.copytree(Path(package.__file__).parent, "bench")
     shutil.copytree(shipped("conf"), "conf")
-    script = "import test_identity; print(test_identity.identity())"
+    script = "import test_run_identity; print(test_run_identity.identity())"
 
     def identity_after_editing(name):
         with Path("bench", name).open("a") as file:
