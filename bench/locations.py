@@ -6,6 +6,9 @@ from typing import Literal
 
 from platformdirs import user_cache_path
 
+RECORDS = Path("reports", "records")
+"""In a clone: what the published leaderboard is built from."""
+
 
 def shipped(folder: Literal["conf", "tasks"]) -> Path:
     """A folder that is inside the package in a wheel, and beside it in a clone."""

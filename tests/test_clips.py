@@ -236,14 +236,14 @@ def test_the_same_a_slowed_and_another_performance(score):
 
 def test_no_hand_gets_a_message_and_no_score(score):
     outcome = score([np.full((96, 96, 3), 140, np.uint8)] * 12)
-    assert (outcome.status, outcome.out, Path("result").exists()) == (1, "", False)
+    assert (outcome.status, "Pose" in outcome.out, Path("result").exists()) == (1, False, False)
     assert "a hand was found in 0 of the 12 frames read from student.mp4" in outcome.err
 
 
 def test_named_segments_stay_text_and_a_users_file_is_kept(score):
     frames = danced("Alapadma", "Shikara", 24)
     write("parts.csv", "Lesson 1\nLabel;Start;End\n=1+1;0;1,2\nशिखर;0:01.2;\n")
-    assert [row["segment"] for row in score(frames, "--segments", "parts.csv").rows] == ["%3D1+1", "शिखर"]
+    assert [row["segment"] for row in score(frames, "--segments", "parts.csv").rows] == ["'=1+1", "शिखर"]
     write("parts.csv", "start,end\n30,40\n")
     assert "line 2: the teacher's video ends at 2.4 s" in score(frames, "--segments", "parts.csv").err
     write("result/scores.csv", "mine")

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binomtest, ttest_rel
 from sklearn.metrics import (
     accuracy_score,
     jaccard_score,
@@ -12,7 +12,9 @@ from sklearn.metrics import (
 from bench.evaluation.biometrics import biometric_metrics, equal_error_rate, error_rates, rejection_threshold
 from bench.evaluation.intervals import headline_interval, macro_f1_interval
 from bench.evaluation.metrics import metrics, pixel_counts
+from bench.evaluation.paired import corrected, paired_difference
 from bench.evaluation.predictions import UNKNOWN, Prediction
+from bench.evaluation.tally import Tally
 
 
 def rows_from(correct):
@@ -147,3 +149,65 @@ def test_repetitions_of_one_action_by_one_person_count_as_one():
         Prediction(str(n), "a", "ba"[int(hit)], str(n), subset=str(n // 10)) for n, hit in enumerate(right)
     ]
     assert headline_interval([rows]) == pytest.approx(headline_interval([rows_from(right.reshape(20, 10))]))
+
+
+def tally(right):
+    """From (seeds, groups, samples) booleans."""
+    return Tally(
+        right.sum(axis=2).astype(float), np.full(right.shape[:2], right.shape[2], float), right[0].size
+    )
+
+
+def test_the_paired_test_agrees_with_scipy_where_seeds_play_no_part():
+    rng = np.random.default_rng(0)
+    first = rng.random((1, 30, 50)) < 0.8
+    second = first & (np.arange(50) >= 5) | (rng.random(first.shape) < 0.3)
+    second[0, first[0].sum(axis=1) == second[0].sum(axis=1)] = False
+    expected, found = (
+        ttest_rel(first[0].mean(axis=1), second[0].mean(axis=1)),
+        paired_difference(tally(first), tally(second)),
+    )
+    assert (found.p, *found.interval) == pytest.approx((expected.pvalue, *expected.confidence_interval()))
+
+
+def simulated_differences(groups, seeds, seed_spread, gain, repeats=600):
+    """Performers differ in how hard they are, and in which of the two methods suits them."""
+    rng = np.random.default_rng(0)
+    for _ in range(repeats):
+        skill, suits = rng.uniform(0.65, 0.85, (groups, 1)), rng.normal(0, 0.03, (groups, 1))
+        luck = np.where(
+            rng.random((2, seeds, groups, 10)) < 0.5,
+            rng.random((groups, 10)),
+            rng.random((2, seeds, groups, 10)),
+        )
+        chances = np.array([skill + suits + gain, skill])[:, None] + rng.normal(
+            0, seed_spread, (2, seeds, 1, 1)
+        )
+        yield paired_difference(*map(tally, luck < chances))
+
+
+@pytest.mark.parametrize(
+    ("groups", "seeds", "seed_spread"), [(35, 1, 0), (4, 1, 0), (35, 3, 0), (35, 3, 0.05)]
+)
+def test_paired_intervals_cover_the_truth_and_false_alarms_are_rare(groups, seeds, seed_spread):
+    assert np.mean([one.p <= 0.05 for one in simulated_differences(groups, seeds, seed_spread, 0)]) <= 0.06
+    intervals = np.array([one.interval for one in simulated_differences(groups, seeds, seed_spread, 0.08)])
+    assert 0.93 <= np.mean((intervals[:, 0] <= 0.08) & (intervals[:, 1] >= 0.08)) <= 0.995
+
+
+def test_a_real_difference_is_found_and_ten_tests_raise_few_false_alarms():
+    assert np.mean([one.p <= 0.05 for one in simulated_differences(35, 3, 0, 0.08)]) > 0.75
+    families = np.reshape([one.p for one in simulated_differences(35, 1, 0, 0, 3000)], (-1, 10)).tolist()
+    assert (
+        np.mean([min(corrected(own)) <= 0.05 for own in families])
+        < 0.08
+        < 0.25
+        < np.mean(np.min(families, axis=1) <= 0.05)
+    )
+
+
+def test_a_few_samples_that_all_point_one_way_are_not_enough():
+    first = np.ones((1, 200, 1), bool)
+    second = first & (np.arange(200) >= 5)[:, None]
+    assert paired_difference(tally(first), tally(second)).p >= binomtest(0, 5).pvalue
+    assert paired_difference(tally(first), tally(first)).p == 1

@@ -70,7 +70,7 @@ def test_only_the_code_that_a_run_uses_counts():
         ).stdout.strip()
 
     seen = [identity()]
-    for unused in ("report/tables.py", "networks/backbone.py"):
+    for unused in ("report/boards.py", "networks/backbone.py"):
         assert identity_after_editing(unused) == seen[0]
     for used in ("networks/trunk.py", "methods/training.py", "evaluation/metrics.py", "data/hand/mudras.py"):
         seen.append(identity_after_editing(used))

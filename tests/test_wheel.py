@@ -22,4 +22,5 @@ def test_the_wheel_runs_beside_a_users_conf_and_tasks(monkeypatch, tmp_path):
     assert bench_process(*TINY).status == 0
     assert len(run_folders()) == 1
     assert bench_process("report").status == 0
-    assert "96.72%" in Path("outputs/report/index.html").read_text()
+    assert "96.72%" in Path("outputs/report/tasks/mudra.html").read_text()
+    assert Path("outputs/report/assets/site.js").is_file()

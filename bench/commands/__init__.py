@@ -1,3 +1,3 @@
 """The command line: one thin module per command."""
 
-TOOLS = ("ingest", "list", "report", "score", "speed")
+TOOLS = ("drift", "ingest", "list", "promote", "report", "score", "speed")

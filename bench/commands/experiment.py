@@ -27,7 +27,9 @@ tools (each takes --help):
   python -m bench list      tasks, models, data sets and other options
   python -m bench ingest    ranked keyframes and hand crops from videos, for data=folder
   python -m bench score     a student's video against a teacher's, for pose and timing
-  python -m bench report    our results beside the published ones, as HTML and Markdown
+  python -m bench report    the leaderboard, with our results beside the published ones
+  python -m bench promote   copy runs into reports/records, for the published leaderboard
+  python -m bench drift     check fresh runs against those records
   python -m bench speed     timings against the usual way of training
 
 environment:

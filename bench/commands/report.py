@@ -1,32 +1,35 @@
-"""`report`: our results beside the published ones."""
+"""`report`: the leaderboard, with our results beside the published ones."""
 
 from argparse import ArgumentParser
 from pathlib import Path
 
-from bench.console import console
+from bench.console import console, counted
 from bench.errors import UserError
-from bench.report.claims import all_claims
-from bench.report.entries import gather, read_runs
-from bench.report.pages import write_pages
-from bench.report.tables import sections
 
 
 def main(arguments: list[str]) -> int:
-    parser = ArgumentParser("python -m bench report", description="Write DIR/index.html and DIR/README.md.")
-    parser.add_argument("runs", nargs="*", type=Path, metavar="RUNS_DIR", help="default: outputs")
-    parser.add_argument("--out", type=Path, metavar="DIR", help="default: outputs/report")
-    options = parser.parse_intermixed_args(arguments)
-    roots, out = options.runs or [Path("outputs")], options.out or Path("outputs", "report")
-
-    runs, problems = read_runs(roots)
-    if not runs and not problems:
-        raise UserError(f"There is no run in {', '.join(map(str, roots))}. Try: python -m bench task=mudra")
-    write_pages(sections(gather(runs), all_claims()), out)
-    synthetic = sum(run.record.data.synthetic for run in runs)
-    counts = f"{len(runs)} run{'' if len(runs) == 1 else 's'}" + (
-        f", {synthetic} on synthetic data" if synthetic else ""
+    parser = ArgumentParser(
+        "python -m bench report", description="Write a static site to DIR/index.html, and DIR/README.md."
     )
-    console.print(f"Report of {counts}: {out / 'index.html'}")
+    parser.add_argument("runs", nargs="*", type=Path, metavar="RUNS_DIR", help="default: outputs")
+    parser.add_argument(
+        "--out", type=Path, default=Path("outputs", "report"), metavar="DIR", help="default: outputs/report"
+    )
+    parser.add_argument("--public", action="store_true", help="leave out every picture of the data")
+    options = parser.parse_intermixed_args(arguments)
+
+    # SciPy is slow to load, and --help does not need it.
+    from bench.report.claims import all_claims
+    from bench.report.entries import gather
+    from bench.report.pages import write_pages
+    from bench.report.runs import read_some_runs
+    from bench.report.sections import assemble
+
+    runs, problems = read_some_runs(options.runs)
+    write_pages(assemble(gather(runs), all_claims()), options.out, options.public)
+    synthetic = sum(run.record.data.synthetic for run in runs)
+    counts = counted(len(runs), "run") + f", {synthetic} on synthetic data" * bool(synthetic)
+    console.print(f"Report of {counts}: {options.out / 'index.html'}")
     if problems:
         raise UserError("\n".join(["Left out of the report:", *problems]))
     return 0

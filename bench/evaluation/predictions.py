@@ -1,6 +1,5 @@
 """One row a scored sample: the contents of predictions.csv."""
 
-import csv
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,9 +7,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.csv_files import write_csv
+from bench.csv_files import as_typed, read_columns, write_csv
 
 PREDICTIONS_FILE = "predictions.csv"
+ROBUSTNESS_FILE = "robustness.csv"
 COLUMNS = ("id", "label", "prediction", "group", "fold", "view", "subset")
 PIXEL_COLUMNS = ("tp", "fp", "fn", "tn")
 SCORE = "score:"
@@ -53,17 +53,12 @@ def write_predictions(rows: Sequence[Prediction], folder: Path) -> None:
 
 
 def read_predictions(folder: Path) -> list[Prediction]:
-    with (folder / PREDICTIONS_FILE).open(newline="", encoding="utf-8") as file:
-        return [
-            Prediction(
-                row["id"],
-                row["label"],
-                row["prediction"],
-                row["group"],
-                int(row["fold"]),
-                int(row["view"]),
-                row["subset"],
-                {column: float(value) for column, value in row.items() if column not in COLUMNS},
-            )
-            for row in csv.DictReader(file)
-        ]
+    table = read_columns(folder / PREDICTIONS_FILE)
+    named = {column: as_typed(table.pop(column)) for column in COLUMNS}
+    scores = [dict(zip(table, map(float, row), strict=True)) for row in zip(*table.values(), strict=True)]
+    return [
+        Prediction(name, label, answer, group, int(fold), int(view), subset, scores[at] if scores else {})
+        for at, (name, label, answer, group, fold, view, subset) in enumerate(
+            zip(*named.values(), strict=True)
+        )
+    ]

@@ -18,7 +18,6 @@ from bench.digest import value_digest
 from bench.experiment.folds import FoldData
 from bench.methods.base import Method
 
-ROBUSTNESS_FILE = "robustness.csv"
 PHOTO_SIZE = 224
 """Photos are changed at one size, and then resized, so that every model meets the same pictures."""
 MOST_PHOTOS = 1000

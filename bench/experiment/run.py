@@ -19,7 +19,7 @@ from bench.data.protocols import PARTS, Fold
 from bench.evaluation.biometrics import biometric_metrics, rejecting, rejection_threshold
 from bench.evaluation.intervals import headline_interval
 from bench.evaluation.metrics import metrics, per_class_metrics
-from bench.evaluation.predictions import Prediction, write_predictions
+from bench.evaluation.predictions import ROBUSTNESS_FILE, Prediction, write_predictions
 from bench.experiment.exhibits import (
     Exhibits,
     best_and_worst_masks,
@@ -42,7 +42,6 @@ from bench.experiment.record import (
 )
 from bench.experiment.resources import Meter, hardware, latency_ms
 from bench.experiment.robustness import (
-    ROBUSTNESS_FILE,
     ChangedPrediction,
     accuracy_by_change,
     changed_predictions,

@@ -13,10 +13,10 @@ from bench.report.cells import (
     further_scores,
     interval_text,
     published_text,
+    robustness_cells,
     split_text,
 )
 from bench.report.claims import Claim, all_claims
-from bench.report.tables import robustness_cells
 from bench.report.verdicts import comparability
 
 MOST_CLASSES_LISTED = 12

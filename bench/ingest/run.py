@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bench.console import console, progress_bar
+from bench.console import console, counted, progress_bar
 from bench.errors import UserError
 from bench.ingest.collection import Collection
 from bench.ingest.extraction import Choices
@@ -35,23 +35,19 @@ def ingest(plan: Plan, choices: Choices, out: Path) -> None:
     for note in dict.fromkeys(plan.notes):
         _say(note)
     if skipped:
-        _say(f"Skipped {_counted(skipped, 'segment')} already in {out}. For other settings, use a new --out.")
+        _say(f"Skipped {counted(skipped, 'segment')} already in {out}. For other settings, use a new --out.")
     if choices.hands and (whole := sum(not entry.left for entry in added)):
-        _say(f"Kept {_counted(whole, 'frame')} whole, having found no hand.")
+        _say(f"Kept {counted(whole, 'frame')} whole, having found no hand.")
     if added:
         videos, labels = {entry.digest for entry in added}, {entry.label for entry in added}
         _say(
-            f"Added {_counted(len(added), 'image')} with {_counted(len(labels), 'label')} "
-            f"from {_counted(len(videos), 'video')}: {collection.manifest.path}"
+            f"Added {counted(len(added), 'image')} with {counted(len(labels), 'label')} "
+            f"from {counted(len(videos), 'video')}: {collection.manifest.path}"
         )
     if added or skipped:
         _say(f"Review {write_sheet(collection.manifest)}, and delete the images that show no hand.")
     if problems:
         raise UserError("\n".join(["Not ingested:", *dict.fromkeys(problems)]))
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _say(text: str) -> None:

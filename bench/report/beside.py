@@ -1,8 +1,10 @@
-"""Our results beside a paper's."""
+"""Our results beside a paper's numbers and comparisons."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
+from bench.console import counted
 from bench.report.cells import (
     MACRO,
     MISSING,
@@ -10,28 +12,95 @@ from bench.report.cells import (
     Table,
     command_text,
     data_text,
+    entry_row,
     fraction_text,
-    provenance,
+    points_text,
     published_text,
+    recipe_text,
     score_cells,
+    with_position_removed,
 )
-from bench.report.claims import Claim, Claims
+from bench.report.claims import Claims, Published
+from bench.report.comparisons import Judged
 from bench.report.entries import Entry
-from bench.report.people import by_action_and_person, more_enrolment, time_by_phase
-from bench.report.verdicts import comparability, verdict
+from bench.report.people import by_action_and_person, time_by_phase
+from bench.report.plots import published_against_ours, radar_and_boxes
+from bench.report.verdicts import Pairs, comparability, outcome, verdict
 
-PROTOCOLS = ("paper", "strict")
+PARTS = ("Train", "Validation", "Test")
 
 
-def beside_the_paper(claims: Claims, entries: Sequence[Entry]) -> Iterator[Table]:
-    real = [
-        entry
-        for entry in entries
-        if not (entry.record.data.synthetic or entry.outdated or entry.is_cut_down)
-        and entry.record.protocol in PROTOCOLS
+def claims_table(claims: Claims, pairs: Pairs, entries: Sequence[Entry]) -> Table:
+    shown, centred = [entry for _, ours in pairs for entry in ours], with_position_removed(entries)
+    scores = (
+        list(score_cells(shown[0], centred))[1:] if shown else ["95% interval", *map(str.capitalize, MACRO)]
+    )
+    is_masks = bool(shown) and shown[0].record.headline == "iou"
+    paper, rows = claims.paper, []
+    headings = ["Model", *(name + " IoU" * is_masks for name in PARTS), *scores]
+    headings += [*["One-vs-rest"] * bool(paper.inferred_data), "Verdict"]
+    for claim, ours in pairs:
+        published = _published_cells(f"{claim.name}, published", claim, scores)
+        rows.append(Row([*published, *[MISSING] * (len(headings) - len(published))], published=True))
+        for entry in ours:
+            parts = [
+                f"{entry.mean(part):.1%}" if part in entry.record.metrics else MISSING
+                for part in ("train", "val")
+            ]
+            cells = [_our_name(entry), *parts, *score_cells(entry, centred).values()]
+            if paper.inferred_data:
+                is_known = "one_vs_rest_accuracy" in entry.record.metrics["test"]
+                cells.append(f"{entry.mean('test', 'one_vs_rest_accuracy'):.1%}" if is_known else MISSING)
+            found = outcome(paper, claim, entry)
+            rows.append(entry_row(entry, [*cells, verdict(claim, found)], verdict=found))
+        if not ours:
+            cells = [f"ours: {claim.models[0]}", *[MISSING] * (len(headings) - 2), "not run"]
+            rows.append(
+                Row(cells, command=f"python -m bench experiment={claim.experiment}", verdict="not run")
+            )
+    notes = [
+        comparability(paper),
+        paper.caveat,
+        "Of several recipes for one model, the paper's own is shown, or else the plainest and then the "
+        "best on validation data. Scores to the right of the test column are on the test part. Synthetic "
+        "runs never appear here.",
     ]
-    pairs = [(claim, _best_recipes(claim, real)) for claim in claims.rows]
-    yield _headline_table(claims, pairs, real)
+    chart = published_against_ours(pairs, "Test IoU" if is_masks else "Test accuracy, with 95% intervals")
+    return Table(
+        f"Ours beside the paper's {paper.table}", notes, headings, rows, charts=[chart] if chart else []
+    )
+
+
+def comparisons_table(judged: Sequence[Judged]) -> Table:
+    rows = []
+    for one in judged:
+        name = one.comparison.says + " (ours)" * one.comparison.ours
+        if one.pair is None:
+            rows.append(Row([name, *[MISSING] * 5, one.verdict], command=one.command, verdict=one.verdict))
+            continue
+        better, worse = one.pair
+        where = f"{data_text(better.record)}, {better.record.protocol}"
+        numbers = [f"{better.seconds:.3g} s against {worse.seconds:.3g} s", MISSING, MISSING]
+        if found := one.difference:
+            p = "< 0.001" if one.p < 0.001 else f"{one.p:.3f}"
+            numbers = [points_text(found.estimate), " to ".join(map(points_text, found.interval)), p]
+        seeds = str(min(len(better.runs), len(worse.runs)))
+        commands = " && ".join(map(command_text, one.pair))
+        rows.append(Row([name, where, seeds, *numbers, one.verdict], command=commands, verdict=one.verdict))
+    note = (
+        "Each is a paired test of two recipes on the same real samples, in points of the score. The "
+        "p-values are corrected for all of this paper's tests; the intervals are not. With one seed, the "
+        "luck of training is not covered. No detectable difference does not show that there is none."
+    )
+    headings = ["Claim", "Tested on", "Seeds", "Difference", "95% interval", "p", "Verdict"]
+    return Table("Comparisons", [note], headings, rows)
+
+
+def further_tables(claims: Claims, pairs: Pairs) -> Iterator[Table]:
+    """Those that only some papers have."""
+    if claims.paper.radar:
+        note = "The five scores of each row above. Ours are from the first of our entries for that row."
+        yield Table("Radar and box plots", [note], [], [], charts=radar_and_boxes(pairs))
     if any(claim.per_class for claim in claims.rows):
         yield _per_class_table(pairs)
     if any(claim.by_person for claim in claims.rows):
@@ -40,86 +109,53 @@ def beside_the_paper(claims: Claims, entries: Sequence[Entry]) -> Iterator[Table
         ]
         yield time_by_phase(as_published)
         yield from (by_action_and_person(claim, entry) for claim, ours in as_published for entry in ours)
-    yield from more_enrolment(claims, entries)
+    if claims.quoted:
+        scores = [name.capitalize() for name in MACRO]
+        rows = [Row(_published_cells(f"{row.table}: {row.name}", row, scores)) for row in claims.quoted]
+        note = "These come from other papers, or from data that we lack, and have no experiment."
+        yield Table("Further published rows", [note], ["Row", *PARTS, *scores], rows, folded=True)
 
 
-def _best_recipes(claim: Claim, entries: Sequence[Entry]) -> list[Entry]:
-    """One for each model, data set and protocol, since a leaky validation score would beat an honest one."""
-    rivals: dict[tuple[int, str, str], list[Entry]] = {}
-    for entry in entries:
-        record = entry.record
-        if record.model in claim.models and record.preprocess != "centred":
-            key = (claim.models.index(record.model), record.data.name, record.protocol)
-            rivals.setdefault(key, []).append(entry)
-    return [max(rivals[key], key=_merit) for key in sorted(rivals)]
-
-
-def _merit(entry: Entry) -> tuple[float, int]:
-    """With no validation data to choose on, the recipe with the fewest changes."""
-    return entry.mean("val") if "val" in entry.record.metrics else 0, -entry.record.command.count("=")
-
-
-def _headline_table(
-    claims: Claims, pairs: Sequence[tuple[Claim, list[Entry]]], entries: Sequence[Entry]
-) -> Table:
-    shown = [entry for _, ours in pairs for entry in ours]
-    scores = (
-        list(score_cells(shown[0], entries))[1:] if shown else ["95% interval", *map(str.capitalize, MACRO)]
-    )
-    is_masks = bool(shown) and shown[0].record.headline == "iou"
-    headings = ["Model", *(name + " IoU" * is_masks for name in ("Train", "Validation", "Test")), *scores]
-    paper, rows = claims.paper, []
-    if paper.inferred_data:
-        headings += ["One-vs-rest", "Verdict"]
-    for claim, ours in pairs:
-        accuracies = map(published_text, (claim.train_accuracy, claim.val_accuracy, claim.test_accuracy))
-        published = [f"{claim.name}, published", *accuracies, *map(fraction_text, claim.scores_under(scores))]
-        rows.append(Row([*published, *[MISSING] * (len(headings) - len(published))], published=True))
-        for entry in ours:
-            parts = [
-                f"{entry.mean(part):.1%}" if part in entry.record.metrics else MISSING
-                for part in ("train", "val")
-            ]
-            cells = [_our_name(entry), *parts, *score_cells(entry, entries).values()]
-            if paper.inferred_data:
-                cells += [f"{entry.mean('test', 'one_vs_rest_accuracy'):.1%}", verdict(paper, claim, entry)]
-            rows.append(Row(cells, command=command_text(entry)))
-        if not ours:
-            blanks = [MISSING] * (len(headings) - 1)
-            rows.append(
-                Row(["ours: not run", *blanks], command=f"python -m bench experiment={claim.experiment}")
-            )
-    notes = [
-        comparability(paper),
-        paper.caveat,
-        "Of several recipes for one model, the best on validation data is shown. Scores to the right of the "
-        "test column are on the test part. Synthetic runs never appear here.",
-    ]
-    return Table(f"Ours beside the paper's {paper.table}", notes, headings, rows)
+def _published_cells(name: str, row: Published, scores: Sequence[str]) -> list[str]:
+    accuracies = map(published_text, (row.train_accuracy, row.val_accuracy, row.test_accuracy))
+    return [name, *accuracies, *map(fraction_text, row.scores_under(scores))]
 
 
 def _our_name(entry: Entry) -> str:
     record = entry.record
-    seeds = f"{len(entry.runs)} seed{'s' if len(entry.runs) > 1 else ''}"
-    setting = ", ".join(
-        filter(None, [data_text(record), record.protocol, record.budget, *provenance(record), seeds])
-    )
-    return f"ours: {record.model} ({setting})"
+    setting = [data_text(record), record.protocol, record.budget, counted(len(entry.runs), "seed")]
+    return f"ours: {recipe_text(entry)} on {', '.join(filter(None, setting))}"
 
 
-def _per_class_table(pairs: Sequence[tuple[Claim, list[Entry]]]) -> Table:
+def _per_class_table(pairs: Pairs) -> Table:
     classes = list(dict.fromkeys(name for claim, _ in pairs for name in claim.per_class))
     rows = []
     for claim, ours in pairs:
         published = [_triple(claim.per_class.get(name, ())[:3]) for name in classes]
-        rows.append(Row([f"{claim.name}, published", *published], published=True))
+        rows.append(
+            Row([f"{claim.name}, published", *published, _triple(claim.weighted or ())], published=True)
+        )
         rows += [
-            Row([_our_name(entry), *(_triple(_class_means(entry, name)) for name in classes)])
+            Row(
+                [
+                    _our_name(entry),
+                    *(_triple(_class_means(entry, name)) for name in classes),
+                    _triple(_weighted(entry)),
+                ]
+            )
             for entry in ours
         ]
-    return Table(
-        "By class", ["Each cell is precision, recall and F1, in percent."], ["Model", *classes], rows
+    note = (
+        "Each cell is precision, recall and F1, in percent. The last column weights the classes by their "
+        "samples."
     )
+    return Table("By class", [note], ["Model", *classes, "Weighted"], rows, folded=True)
+
+
+def _weighted(entry: Entry) -> list[float]:
+    support = Counter(row.label for row in entry.runs[0].tested.rows)
+    by_class = [_class_means(entry, name) for name in support]
+    return [fmean(column, list(support.values())) for column in zip(*by_class, strict=True)]
 
 
 def _class_means(entry: Entry, name: str) -> list[float]:

@@ -1,11 +1,12 @@
 """The plain tables that the HTML page, the Markdown page and the terminal all show."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
 from bench.experiment.record import Record
+from bench.report.charts import Chart
 from bench.report.entries import Entry
 
 MISSING = "–"
@@ -25,6 +26,10 @@ class Row:
     command: str = ""
     bar: tuple[float, float, float] | None = None
     """Low, score and high, to draw."""
+    run: str = ""
+    """The id of the run that its first cell leads to."""
+    verdict: str = ""
+    """What its last cell comes to, in a word or two."""
 
 
 @dataclass(frozen=True)
@@ -36,8 +41,8 @@ class Table:
     synthetic: bool = False
     folded: bool = False
     """Whether a page shows only its title until it is opened."""
-    lines: dict[str, list[tuple[int, float]]] = field(default_factory=dict)
-    """Accuracy against a count, to draw."""
+    charts: list[Chart] = field(default_factory=list)
+    is_leaderboard: bool = False
 
 
 def interval_text(interval: tuple[float, float]) -> str:
@@ -64,19 +69,23 @@ def split_text(record: Record) -> str:
     return tested if folds == 1 else f"{tested}, over {folds} folds"
 
 
-def provenance(record: Record) -> list[str]:
-    """What a model's name does not say of where its weights and masks came from."""
-    method = record.config["model"].get("method", {}) if isinstance(record.config["model"], dict) else {}
-    from_scratch = any(method.get(part, {}).get("pretrained") is False for part in ("network", "features"))
-    return ["from scratch"] * from_scratch + (
-        [f"masks by {record.segmenter.model}"] if record.segmenter else []
-    )
+def provenance(entry: Entry) -> list[str]:
+    """What a model's name does not say of its weights, its masks and its settings."""
+    record, keys = entry.record, ("model.network.pretrained", "model.features.pretrained")
+    from_scratch = ["from scratch"] * any(entry.setting(key) == "false" for key in keys)
+    masks = [f"masks by {record.segmenter.model}"] if record.segmenter else []
+    unsaid = (*keys, "segmenter.", "protocol.enrolled", "data.", "split.")
+    return [
+        *from_scratch,
+        *masks,
+        *(word.removeprefix("model.") for word in entry.tweaks if not word.startswith(unsaid)),
+    ]
 
 
 def recipe_text(entry: Entry) -> str:
     record = entry.record
-    choices = [record.preprocess, record.augmentation, record.optimizer, record.search, record.budget]
-    details = ", ".join(filter(None, [*choices, *provenance(record)]))
+    choices = [record.preprocess, record.augmentation, record.optimizer, record.search]
+    details = ", ".join(filter(None, [*choices, *provenance(entry)]))
     return f"{record.model}{f' ({details})' * bool(details)}{', older code' if entry.outdated else ''}"
 
 
@@ -99,22 +108,43 @@ def further_scores(seeds: Sequence[Record]) -> dict[str, str]:
     return cells | {"Palm alone": f"{first.shortcut.accuracy:.1%}" if first.shortcut else MISSING}
 
 
-def score_cells(entry: Entry, others: Sequence[Entry]) -> dict[str, str]:
-    """By heading. `others` are searched for the same recipe with position removed."""
-    cells = {HEADLINES[entry.record.headline]: f"{entry.mean('test'):.1%}"}
-    cells |= {"95% interval": interval_text(entry.interval)} | further_scores(
-        [run.record for run in entry.runs]
-    )
+def score_cells(entry: Entry, centred: Mapping[tuple[object, str], Entry]) -> dict[str, str]:
+    """By heading. `centred` is from `with_position_removed`."""
+    cells = {
+        HEADLINES[entry.record.headline]: f"{entry.mean('test'):.1%}",
+        "95% interval": interval_text(entry.interval),
+    }
+    cells |= further_scores([run.record for run in entry.runs])
     if "Palm alone" in cells:
-        twins = (other for other in others if other.record.preprocess == "centred" and not other.outdated)
-        twin = next((other for other in twins if other.is_like(entry, but_for="preprocess")), None)
+        twin = centred.get((entry.board, entry.recipe_without("preprocess")))
         cells["Position removed"] = f"{twin.mean('test'):.1%}" if twin else MISSING
     return cells
+
+
+def with_position_removed(entries: Sequence[Entry]) -> dict[tuple[object, str], Entry]:
+    centred = (entry for entry in entries if entry.record.preprocess == "centred" and not entry.outdated)
+    return {(entry.board, entry.recipe_without("preprocess")): entry for entry in centred}
+
+
+def robustness_cells(records: Sequence[Record]) -> dict[str, str]:
+    """For each change, the mean accuracy over its levels and over the runs."""
+    return {
+        change.capitalize(): f"{fmean(fmean(record.robustness[change]) for record in records):.1%}"
+        for change in records[0].robustness
+    }
 
 
 def command_text(entry: Entry) -> str:
     if len(entry.runs) == 1:
         return entry.record.command
-    words = [word for word in shlex.split(entry.record.command) if not word.startswith("seed=")]
     seeds = ",".join(str(run.record.seed) for run in entry.runs)
-    return shlex.join([*words[:3], "-m", *words[3:], f"seed={seeds}"])
+    return shlex.join(["python", "-m", "bench", "-m", *entry.overrides, f"seed={seeds}"])
+
+
+def entry_row(entry: Entry, cells: list[str], with_bar: bool = False, verdict: str = "") -> Row:
+    bar = (entry.interval[0], entry.mean("test"), entry.interval[1]) if with_bar else None
+    return Row(cells, command=command_text(entry), bar=bar, run=entry.record.id, verdict=verdict)
+
+
+def points_text(difference: float) -> str:
+    return f"{100 * difference:+.1f}".replace("-", "−")

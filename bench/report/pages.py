@@ -1,24 +1,84 @@
-"""Write the report as one HTML page that works offline, and as Markdown."""
+"""Write the report: a static site that works offline, Markdown, and each table as CSV and LaTeX."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from bench.errors import UserError
-from bench.report.tables import Section
+from bench.console import counted
+from bench.digest import value_digest
+from bench.report.cells import Table, data_text, recipe_text
+from bench.report.run_pages import figures_of, run_page
+from bench.report.sections import Report, Section
+from bench.report.site import SIGNATURE, Site
+from bench.report.text_formats import as_csv, as_latex, markdown_code, markdown_text
 
-PAGES = ("index.html", "README.md")
-SIGNATURE = "<!-- Written by `python -m bench report`. -->"
+ASSETS = Path(__file__).with_name("assets")
+TONES = {
+    **dict.fromkeys(("holds", "reproduced", "exceeded"), "good"),
+    **dict.fromkeys(("reversed", "does not hold", "fell short"), "bad"),
+    **dict.fromkeys(("not run", "not comparable"), "none"),
+}
+"""Any other verdict is undecided."""
 
 
-def write_pages(sections: Sequence[Section], out: Path) -> None:
-    for path in (out / name for name in PAGES):
-        if path.exists() and SIGNATURE.encode() not in path.read_bytes():
-            raise UserError(
-                f"{path} is not an earlier report, and would be overwritten. Choose another --out."
-            )
+def write_pages(report: Report, out: Path, public: bool) -> None:
+    templates = _templates()
+    runs = [(entry, run) for section in report.sections for entry in section.entries for run in entry.runs]
+    tables = {
+        f"tables/{table_name(section, table)}": table
+        for section in report.sections
+        for table in section.tables
+        if table.rows
+    }
+    copies = {f"assets/{path.name}": path for path in ASSETS.iterdir()}
+    copies |= {
+        f"runs/{file_name(run.record.id)}-{path.name}": path
+        for _, run in runs
+        for path in figures_of(run, public)
+    }
+    site = Site(
+        out,
+        [
+            *("index.html", "README.md", *copies),
+            *(f"tasks/{file_name(section.task)}.html" for section in report.sections),
+            *(f"runs/{file_name(run.record.id)}.html" for _, run in runs),
+            *(f"{name}.{suffix}" for name in tables for suffix in ("csv", "tex")),
+        ],
+    )
+
+    def render(name: str, template: str, **contents: object) -> None:
+        page = templates.get_template(f"{template}.jinja")
+        site.write(name, page.render(report=report, root="../" * name.count("/"), **contents))
+
+    for name in ("index.html", "README.md"):
+        render(name, name, runs=len(runs), real=sum(not run.record.data.synthetic for _, run in runs))
+    for section in report.sections:
+        render(f"tasks/{file_name(section.task)}.html", "task.html", section=section)
+    for entry, run in runs:
+        page = run_page(run, public)
+        render(f"runs/{file_name(run.record.id)}.html", "run.html", entry=entry, record=run.record, page=page)
+    for name, table in tables.items():
+        site.write(f"{name}.csv", as_csv(table))
+        site.write(f"{name}.tex", as_latex(table))
+    for name, source in copies.items():
+        site.copy(name, source)
+
+
+def file_name(text: str) -> str:
+    """Safe in a path and an address, and different for different texts."""
+    plain = re.sub(r"[^a-z0-9_]+", "-", text.lower()).strip("-")[:60]
+    return plain if plain == text else f"{plain}-{value_digest(text)[:6]}"
+
+
+def table_name(section: Section, table: Table) -> str:
+    """Two data sets may give tables of one title, so the place in the section tells them apart."""
+    number = next(number for number, other in enumerate(section.tables, 1) if other is table)
+    words = "-".join(re.findall("[a-z0-9]+", table.title.lower())[:4])
+    return f"{file_name(section.task)}-{number}-{words[:40]}"
+
+
+def _templates() -> Environment:
     templates = Environment(
         loader=PackageLoader("bench.report"),
         autoescape=select_autoescape(["html.jinja"]),
@@ -26,20 +86,16 @@ def write_pages(sections: Sequence[Section], out: Path) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        auto_reload=False,
     )
-    templates.filters.update(markdown_text=markdown_text, markdown_code=markdown_code)
-    out.mkdir(parents=True, exist_ok=True)
-    for name in PAGES:
-        page = templates.get_template(f"{name}.jinja").render(sections=sections, signature=SIGNATURE)
-        (out / name).write_text(page, encoding="utf-8", newline="\n")
-
-
-def markdown_text(text: str) -> str:
-    return re.sub(r"([\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", " ".join(text.split()))
-
-
-def markdown_code(text: str) -> str:
-    """A code span that is safe in a table cell."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    padding = " " if "`" in text else ""
-    return fence + padding + " ".join(text.split()).replace("|", "\\|") + padding + fence
+    templates.filters.update(
+        markdown_text=markdown_text,
+        markdown_code=markdown_code,
+        file_name=file_name,
+        recipe=recipe_text,
+        data=data_text,
+        counted=counted,
+        tone=lambda verdict: TONES.get(verdict, "undecided"),
+    )
+    templates.globals.update(signature=SIGNATURE, table_name=table_name)
+    return templates

@@ -9,7 +9,6 @@ from bench.csv_files import write_csv
 from bench.data.tables import read_table, span_of
 from bench.errors import UserError
 from bench.experiment.fitted import segmenter_in
-from bench.ingest.names import safe_name
 from bench.scoring.similarity import Comparison, Segment, SegmentScore, even_segments, total_score
 from bench.vision.video import duration_of
 
@@ -118,7 +117,7 @@ def _print(scores: list[SegmentScore]) -> None:
 def _row(number: int, one: SegmentScore) -> list[object]:
     times = one.teacher.start, one.teacher.end, one.student.start, one.student.end
     return [
-        safe_name(one.teacher.label) or number,
+        one.teacher.label or number,
         *(round(value, 4) for value in (*times, one.pose, one.timing, one.total)),
     ]
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.console import progress_bar
+from bench.console import console, progress_bar
 from bench.data.videos import LONGEST_SIDE
 from bench.errors import UserError
 from bench.experiment.compose import Composer
@@ -17,10 +17,11 @@ from bench.methods.settings import ClipSettings
 from bench.methods.stored import load_method
 from bench.methods.tracks import Sighting, Tracker
 from bench.scoring.similarity import Performance
+from bench.vision.hand_shape import MAP_NAMES
 from bench.vision.video import open_video
 
-COARSE_MAP = 12
-LEAST_CONFIDENCE = 0.9
+MAP_SIZE = 32
+LEAST_CONFIDENCE = 0.85
 LEAST_SHARE_WITH_A_HAND = 0.2
 
 
@@ -36,8 +37,9 @@ class Watcher:
         if self.classifier:
             self.tracker = self.classifier.tracker
         else:
+            console.print("A run of task=mudra_video tells hand shapes apart better than a segmenter alone.")
             usual = ClipSettings(**Composer().config(["task=mudra_video"]).model.arguments).keypoints
-            self.tracker = Tracker(load_method(segmenter, trust_code=trust_code), usual, COARSE_MAP)
+            self.tracker = Tracker(load_method(segmenter, trust_code=trust_code), usual, MAP_SIZE)
 
     def watch(self, path: Path, rate: float, duration: float) -> Performance:
         times: list[float] = []
@@ -71,7 +73,11 @@ class Watcher:
     def _features(self, pictures: list[NDArray[np.uint8]]) -> NDArray[np.float32]:
         if self.classifier:
             return self.classifier.appearances(np.stack(pictures))
-        maps = np.stack(
-            [cv2.GaussianBlur(picture[..., :-1].astype(np.float32), (3, 3), 0) for picture in pictures]
-        )
-        return np.asarray(maps - maps.mean(axis=(1, 2), keepdims=True)).reshape(len(maps), -1)
+        return np.stack([_gradient_histograms(picture) for picture in pictures])
+
+
+def _gradient_histograms(picture: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """SIFT's descriptor, upright and over the whole LoG map. Centred, so that unlike hands lie far apart."""
+    whole = cv2.KeyPoint(MAP_SIZE / 2, MAP_SIZE / 2, MAP_SIZE / 6, 0)
+    [histograms] = cv2.SIFT.create().compute(picture[..., MAP_NAMES.index("LoG")].copy(), [whole])[1]
+    return np.asarray(histograms - histograms.mean(), np.float32)

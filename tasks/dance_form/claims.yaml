@@ -1,8 +1,10 @@
 paper:
+  name: Dance forms
   title: An Enhanced Deep Convolutional Neural Network for Classifying Indian Classical Dance Forms
   doi: 10.3390/app11146253
   data: the paper's own 800 images, which we could not find whole
   table: Table 2
+  decimals: 2
   caveat: >-
     The paper splits at random, and tests on 120 images. Its class counts differ by model, so the four models met
     different test sets. Its Table 3 gives the proposed row's accuracy as 91.1%.
@@ -75,3 +77,14 @@ rows:  # per_class: precision, recall, F1, support
       Mohiniyattam: [0.72, 0.75, 0.73, 24]
       Odissi: [0.50, 0.62, 0.55, 13]
       Sattriya: [0.44, 0.33, 0.38, 12]
+quoted:
+  - {name: Proposed approach (8 classes), table: Table 3, test_accuracy: 0.911, precision: 0.93, recall: 0.91, f1: 0.90,
+     counted: {accuracy: 0.911, decimals: 3, samples: 120}}
+  - {name: Nrityantar (6 classes), table: Table 3, test_accuracy: 0.7235, precision: 0.75, recall: 0.72, f1: 0.71}
+  - {name: CS_ISI (3 classes), table: Table 3, test_accuracy: 0.8667}
+  - {name: ICD_IITR (7 classes), table: Table 3, test_accuracy: 0.7583, precision: 0.7542, recall: 0.7096, f1: 0.7312}
+comparisons:
+  - {says: Thresholding helps ResNet-50, better: "model=dance_resnet50", worse: "model=dance_resnet50_plain"}
+  - {says: Augmentation helps, better: "augmentation=flip_rotate", worse: "augmentation=none", both: "model=dance_resnet50"}
+  - {says: ResNet-50 beats DenseNet-121, better: "model=dance_resnet50_plain", worse: "model=dance_densenet121"}
+  - {says: DenseNet-121 beats VGG-16, better: "model=dance_densenet121", worse: "model=dance_vgg16"}

@@ -1,4 +1,5 @@
 paper:
+  name: Natya Shastra
   title: "Natya Shastra: Deep Learning for Automatic Classification of Hand Mudra in Indian Classical Dance Videos"
   doi: 10.18280/ria.370317
   data: the paper's private videos
@@ -9,3 +10,6 @@ paper:
 rows:
   - {name: EfficientNetB7-UNet, models: [effunet_b7], experiment: natya-effunet-b7}
   - {name: EfficientNetB5-UNet, models: [effunet_b5], experiment: natya-effunet-b5}
+comparisons:
+  - {says: The B7 encoder beats B5, better: "model=effunet_b7", worse: "model=effunet_b5", both: "model.network.pretrained=true"}
+  - {says: A network beats blur and Otsu, better: "model=effunet_b0", worse: "model=otsu", ours: true}

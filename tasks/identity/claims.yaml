@@ -1,4 +1,5 @@
 paper:
+  name: Gesture identity
   title: >-
     Hand gesture intention-based identity recognition using various recognition strategies incorporated with VGG
     convolution neural network-extracted deep learning features
@@ -9,7 +10,6 @@ paper:
     The paper fits one model for each action. Its VGG-16 figure appears to count frames, its two DTW-PCA figures
     one decision for each action and person, and its centroid figures training recordings too. Ours count test
     recordings, and test frames under "Per frame".
-more_data: [0.9104, 0.9131, 0.9161, 0.9192, 0.9241]  # Table 10, less its first row, which is Table 1's mean
 rows:  # by_person is from Tables 1 to 7, and seconds from Table 9
   - {name: Geometric k-NN, models: [geometric_knn], experiment: identity-knn, test_accuracy: 0.661}
   - {name: VGG-16, models: [vgg16_frames], experiment: identity-vgg16, test_accuracy: 0.8919,
@@ -26,3 +26,22 @@ rows:  # by_person is from Tables 1 to 7, and seconds from Table 9
      by_person: [0.876, 0.86, 0.772, 0.692], seconds: {features: 2613.43, reduction: 1819, recognition: 91}}
   - {name: PCA centroid on FC2, models: [centroid_fc2], experiment: identity-centroid-fc2, test_accuracy: 0.798,
      by_person: [0.83, 0.804, 0.784, 0.774], seconds: {features: 2496.72, reduction: 1739, recognition: 94}}
+quoted:  # the first repeats the mean of Table 1, and the others are for Action-1 alone
+  - {name: "VGG-16, Dataset-0", table: Table 10, test_accuracy: 0.8919}
+  - {name: "VGG-16, Dataset-1", table: Table 10, test_accuracy: 0.9104}
+  - {name: "VGG-16, Dataset-2", table: Table 10, test_accuracy: 0.9131}
+  - {name: "VGG-16, Dataset-3", table: Table 10, test_accuracy: 0.9161}
+  - {name: "VGG-16, Dataset-4", table: Table 10, test_accuracy: 0.9192}
+  - {name: "VGG-16, Dataset-5", table: Table 10, test_accuracy: 0.9241}
+comparisons:
+  - {says: VGG-16 beats PCA centroid, better: "model=vgg16_frames", worse: "model=centroid_fc1", both: "protocol=paper"}
+  - {says: PCA centroid beats DTW, better: "model=centroid_fc1", worse: "model=dtw_fc1", both: "protocol=paper"}
+  - {says: DTW beats geometric k-NN, better: "model=dtw_fc1", worse: "model=geometric_knn", both: "protocol=paper"}
+  - {says: Geometric k-NN beats DTW on FC2-PCA, better: "model=geometric_knn", worse: "model=dtw_fc2_pca", both: "protocol=paper"}
+  - {says: FC1 beats FC2 under DTW, better: "model=dtw_fc1", worse: "model=dtw_fc2", both: "protocol=paper"}
+  - {says: FC1 beats FC2 under DTW with PCA, better: "model=dtw_fc1_pca", worse: "model=dtw_fc2_pca", both: "protocol=paper"}
+  - {says: FC1 beats FC2 under PCA centroid, better: "model=centroid_fc1", worse: "model=centroid_fc2", both: "protocol=paper"}
+  - {says: PCA costs DTW less than 5 points, better: "model=dtw_fc1_pca", worse: "model=dtw_fc1", both: "protocol=paper", margin: 0.05}
+  - {says: PCA centroid takes under half the time of VGG-16, better: "model=centroid_fc1", worse: "model=vgg16_frames", both: "protocol=paper", times_cheaper: 2}
+  - {says: More training data helps VGG-16, better: "protocol.enrolled=null", worse: "protocol.enrolled=8", both: "model=vgg16_frames protocol=strict"}
+  - {says: Hand size and pace beat palm position, better: "model=hand_profile", worse: "model=palm_position", ours: true}
