@@ -274,14 +274,16 @@ def test_a_folder_of_tables_runs_and_fills_the_papers_tables(bench):
     page = Path("outputs/report/README.md").read_text()
     [moved] = [one for one in map(read_record, run_folders()) if one.preprocess]
     ours = next(line for line in page.splitlines() if line.startswith("| ours: dtw_fc1"))
-    assert f"| {moved.shortcut.accuracy:.1%} | {moved.metrics['test']['accuracy']:.1%} | `" in ours
+    assert (
+        f"| {moved.shortcut.accuracy:.1%} | {moved.metrics['test']['accuracy']:.1%} | not comparable" in ours
+    )
     for words in (
         "DTW on FC1, by action and person",
         "| 2,613 | – | – | 9,011 | 11,624 |",
         "| Model | 1 | 2 | 4 |",
     ):
         assert words in page
-    assert "<0>" not in Path("outputs/report/index.html").read_text()
+    assert not any("<0>" in path.read_text() for path in Path("outputs/report").rglob("*.html"))
 
 
 def test_a_folder_of_videos_takes_the_methods_that_need_no_joints(bench):

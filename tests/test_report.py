@@ -78,7 +78,7 @@ def test_both_protocols_are_shown_with_their_difference(bench):
     assert ("| 75.0% |" in tables["Ours"], "| 95.0% |" in tables["Ours"]) == (True, True)
     assert "| 99.0% | 70.0% | 95.0% (" in tables["paper"]
     assert "| +20.0 |" in tables["paper"]
-    assert tables["Leaderboard"].count("| first |") == 2
+    assert tables["Leaderboard"].count("Leaderboard on") == 2
 
 
 def test_synthetic_runs_meet_neither_the_paper_nor_real_runs(bench):
@@ -164,7 +164,10 @@ def test_claims_of_cost_and_of_a_margin():
         add_run(score, model=model, seconds=seconds, **paper)
     found = verdicts()
     assert found["PCA costs DTW less than 5 points"].verdict == "holds"
-    assert found["PCA centroid takes under half the time of VGG-16"].verdict == "does not hold"
+    assert found["PCA centroid takes under half the time of VGG-16"].verdict == "needs the paper's budget"
+    for model, seconds in {"centroid_fc1": 30, "vgg16_frames": 50}.items():
+        add_run(0.5, model=model, seconds=seconds, budget="paper", **paper)
+    assert verdicts()["PCA centroid takes under half the time of VGG-16"].verdict == "does not hold"
 
 
 def test_each_comparisons_command_runs_both_of_its_sides():

@@ -19,7 +19,6 @@ from bench.report.cells import (
     recipe_text,
     robustness_cells,
     score_cells,
-    split_text,
     with_position_removed,
 )
 from bench.report.entries import CHOICES, Entry
@@ -43,7 +42,7 @@ def boards_of(entries: Sequence[Entry]) -> list[list[Entry]]:
             data.synthetic,
             data.name == "folder",
             data.name,
-            PROTOCOL_ORDER.get(protocol, 2),
+            PROTOCOL_ORDER.get(protocol, 2 + (protocol == "shuffled_labels")),
             protocol,
             board[0].board,
         )
@@ -51,45 +50,56 @@ def boards_of(entries: Sequence[Entry]) -> list[list[Entry]]:
     return sorted(boards.values(), key=place)
 
 
-def leaderboard(entries: Sequence[Entry]) -> Table:
-    first, centred = entries[0].record, with_position_removed(entries)
+def leaderboard(board: Sequence[Entry]) -> Table:
+    centred = with_position_removed(board)
+    plain = (entry for entry in board if not entry.record.preprocess)
+    in_a_column = {centred.get((entry.board, entry.recipe_without("preprocess"))) for entry in plain}
+    entries = [entry for entry in board if entry not in in_a_column]
     p_values = corrected([paired_difference(entries[0].tally, entry.tally).p for entry in entries[1:]])
-    standings = ["first", *("behind" if p <= SIGNIFICANT else "not clearly behind" for p in p_values)]
-    rows = []
-    for entry, standing in zip(entries, standings, strict=True):
-        record, parameters = entry.record, entry.record.fits[0].parameters
-        latencies = [run.record.latency_ms for run in entry.runs if run.record.latency_ms]
-        cells = [
-            *(recipe_text(entry), *score_cells(entry, centred).values(), str(len(entry.runs))),
-            f"{parameters / 1e6:.2f} M" if parameters else MISSING,
-            f"{entry.fit_seconds:,.{0 if entry.fit_seconds >= 10 else 1}f} s",
-            f"{median(latencies):,.1f} ms" if latencies else MISSING,
-            str(record.fits[0].details.get("device", MISSING)),
-            *(record.data.name, record.protocol, record.budget or MISSING, standing),
-        ]
-        rows.append(entry_row(entry, cells, with_bar=True))
+    standings = [MISSING, *("yes" if p <= SIGNIFICANT else "unclear" for p in p_values)]
+    cells = [
+        {
+            "Model": recipe_text(entry),
+            **score_cells(entry, centred),
+            "Behind first": standing,
+            **_costs(entry),
+        }
+        for entry, standing in zip(entries, standings, strict=True)
+    ]
+    rows = [
+        entry_row(entry, list(own.values()), with_bar=True) for entry, own in zip(entries, cells, strict=True)
+    ]
+    first, tally = entries[0].record, entries[0].tally
     notes = [
-        f"{split_text(first)}. Intervals cover the choice of groups and, given several, of seeds. The "
-        "standing is from a paired test against the first row. Training time is less where a cache was "
-        "warm, and latency is from one sample's file to its answer."
+        f"{tally.samples:,} test samples. Intervals cover the choice of their {tally.groups:,} groups and, "
+        "given several, of seeds. Whether a row is behind the first is from a paired test. Training is on "
+        "a CPU unless it says otherwise, and latency is from one sample's file to its answer."
     ]
     if first.data.synthetic:
         notes.insert(0, "Synthetic data: these scores say nothing about real photos.")
     if first.data.credit:
         notes.append(f"Data: {first.data.credit}")
-    headings = [
-        "Model",
-        *score_cells(entries[0], centred),
-        "Seeds",
-        "Parameters",
-        "Training",
-        "Latency",
-        "Device",
-    ]
-    headings += ["Data", "Protocol", "Budget", "Standing"]
     return Table(
-        f"Leaderboard {_where(first)}", notes, headings, rows, first.data.synthetic, is_leaderboard=True
+        f"Leaderboard {_where(first)}", notes, list(cells[0]), rows, first.data.synthetic, is_leaderboard=True
     )
+
+
+def _costs(entry: Entry) -> dict[str, str]:
+    record, parameters = entry.record, entry.record.fits[0].parameters
+    seconds, device = (
+        entry.seconds - entry.seconds_by_phase.get("recognition", 0),
+        record.fits[0].details.get("device", "cpu"),
+    )
+    latencies = [run.record.latency_ms for run in entry.runs if run.record.latency_ms]
+    return {
+        "Seeds": str(len(entry.runs)),
+        "Parameters": f"{parameters / 1e6:.2f} M" if parameters else MISSING,
+        "Training": f"{seconds:,.{0 if seconds >= 10 else 1}f} s" + f", {device}" * (device != "cpu"),
+        "Latency": f"{median(latencies):,.1f} ms" if latencies else MISSING,
+        "Budget": record.budget or MISSING,
+        "Protocol": record.protocol,
+        "Data": record.data.name,
+    }
 
 
 def analyses(entries: Sequence[Entry]) -> Iterator[Table]:

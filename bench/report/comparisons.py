@@ -11,7 +11,9 @@ from bench.evaluation.tally import Tally
 from bench.report.claims import Claims, Comparison
 from bench.report.entries import CHOICES, Entry
 
-Verdict = Literal["holds", "reversed", "no detectable difference", "does not hold", "not run"]
+Verdict = Literal[
+    "holds", "reversed", "no detectable difference", "does not hold", "needs the paper's budget", "not run"
+]
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,10 @@ class Judged:
             return "not run"
         if self.difference is None:
             cheap, dear = (entry.seconds for entry in self.pair)
-            return "holds" if dear >= cheap * (self.comparison.times_cheaper or 1) else "does not hold"
+            if dear >= cheap * (self.comparison.times_cheaper or 1):
+                return "holds"
+            # A smaller budget cuts the two sides' work by different shares.
+            return "does not hold" if self.pair[1].record.budget == "paper" else "needs the paper's budget"
         if self.p > SIGNIFICANT:
             return "no detectable difference"
         if self.difference.estimate > -self.comparison.margin:

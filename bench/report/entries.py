@@ -50,17 +50,13 @@ class Entry:
     def interval(self) -> tuple[float, float]:
         return interval_of(self.tally)
 
-    @property
-    def fit_seconds(self) -> float:
-        return fmean(run.record.timings["fit"] for run in self.runs)
-
     @cached_property
     def seconds_by_phase(self) -> dict[str, float]:
         """Of fitting and testing. If a method keeps its own account, shared features count in full."""
         records = [run.record for run in self.runs]
         if not (phases := self.record.fits[0].seconds):
             return {
-                "training": self.fit_seconds,
+                "training": fmean(one.timings["fit"] for one in records),
                 "recognition": fmean(one.timings["predict_test"] for one in records),
             }
         return {

@@ -11,7 +11,12 @@ from bench.report.entries import Entry
 from bench.report.runs import Run
 from bench.report.verdicts import Pairs
 
-STYLES = {"published": "published", "ours, protocol=paper": "s0", "ours, protocol=strict": "s1"}
+STYLES = {
+    "published": "published",
+    "published, on validation data": "published muted",
+    "ours, protocol=paper": "s0",
+    "ours, protocol=strict": "s1",
+}
 MEASURES = ("Training accuracy", "Validation accuracy", "Precision", "Recall", "F1")
 MOST_CLASSES_DRAWN = 60
 
@@ -33,8 +38,9 @@ def published_against_ours(pairs: Pairs, label: str) -> Chart | None:
             chart.dot(x(entry.mean("test")), y, STYLES[name], tip)
             chart.legend[name] = STYLES[name]
         if value:
-            chart.diamond(x(value), middle, "published", f"published: {percent(round(value, 4))}")
-            chart.legend["published"] = "published"
+            name = "published" if pairs[row][0].test_accuracy else "published, on validation data"
+            chart.diamond(x(value), middle, STYLES[name], f"{name}: {percent(round(value, 4))}")
+            chart.legend[name] = STYLES[name]
     chart.legend = {name: style for name, style in STYLES.items() if name in chart.legend}
     return chart
 

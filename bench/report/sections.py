@@ -9,7 +9,7 @@ from bench.experiment.record import Record
 from bench.report.arithmetic import inconsistencies
 from bench.report.beside import claims_table, comparisons_table, further_tables
 from bench.report.boards import analyses, boards_of, leaderboard, paper_against_strict
-from bench.report.cells import Table
+from bench.report.cells import MISSING, Table
 from bench.report.claims import Claims, Paper
 from bench.report.comparisons import Judged, judge
 from bench.report.entries import Entry
@@ -111,6 +111,7 @@ def _of_comparisons(published: Sequence[Judged]) -> str:
         "reversed": ("is reversed", "are reversed"),
         "does not hold": ("does not hold", "do not hold"),
         "no detectable difference": ("shows no detectable difference", "show no detectable difference"),
+        "needs the paper's budget": ("needs a run at its full budget", "need runs at its full budget"),
         "not run": ("has not been run", "have not been run"),
     }
     parts = []
@@ -129,6 +130,8 @@ def _of_numbers(sections: Sequence[Section]) -> str:
         f" {missing} of its {counted(total, 'row')} {'has' if missing == 1 else 'have'} not been run."
         * bool(missing)
     )
+    if all(set(row.cells[1:]) == {MISSING} for row in rows if row.published):
+        return f"We have none of its numbers to compare with.{unrun}"
     if not any(section.paper and section.paper.inferred_data for section in sections):
         return f"Its data cannot be had, so its numbers stand beside ours with no verdict.{unrun}"
     if not outcomes:
