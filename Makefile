@@ -15,7 +15,7 @@ run: install
 	@$(BENCH) report
 
 test: install
-	$(VENV_PYTHON) -m pytest
+	$(VENV_PYTHON) -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: install
 	$(VENV_PYTHON) -m ruff check .

@@ -3,10 +3,10 @@
 import signal
 import sys
 from importlib import import_module
-from types import FrameType
 
 from bench.commands import TOOLS
-from bench.errors import UserError
+from bench.errors import UserError, disk_problem
+from bench.signals import exit_on_sigterm
 
 
 def main(arguments: list[str]) -> int:
@@ -15,19 +15,14 @@ def main(arguments: list[str]) -> int:
     try:
         status: int = command.main(arguments[1:] if is_tool else arguments)
     except (UserError, OSError) as error:
-        print(error, file=sys.stderr)
+        print(disk_problem(error) or error, file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        print("Interrupted. Finished runs are kept.", file=sys.stderr)
+        print("Interrupted. Finished work is kept.", file=sys.stderr)
         return 128 + signal.SIGINT
     return status
 
 
-def _stop(number: int, frame: FrameType | None) -> None:
-    # Left to Lightning, a SIGTERM would end the sweep with status 0.
-    sys.exit(128 + number)
-
-
 if __name__ == "__main__":
-    signal.signal(signal.SIGTERM, _stop)
+    exit_on_sigterm()
     sys.exit(main(sys.argv[1:]))

@@ -13,4 +13,9 @@ def value_digest(value: object) -> str:
 
 def files_digest(root: Path, names: Iterable[str]) -> str:
     """The digest of files' names under `root` and their bytes."""
-    return value_digest({name: hashlib.sha256((root / name).read_bytes()).hexdigest() for name in names})
+    return value_digest({name: file_digest(root / name) for name in names})
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb", buffering=0) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -26,10 +26,12 @@ segmenter:  # for a model that works on masks
   overrides: []
   run: null
 device: auto
+devices: 1  # processes that train one network together
 precision: auto
 robustness: false
 output_dir: outputs
 force: false
+checkpoint_every: 10  # seconds
 
 # Runs name their own folders, so Hydra writes none.
 hydra:

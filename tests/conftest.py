@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ["OMP_NUM_THREADS"] = "1"  # before NumPy and torch load
+
 from bench.__main__ import main
 
 REAL_DATA = os.environ.get("BENCH_DATA")
@@ -50,11 +53,13 @@ def real_data(monkeypatch):
 
 @pytest.fixture
 def bench(capsys):
-    """The command line, in this process."""
+    """The command line, with its jobs, in this process."""
 
     def call(*arguments):
         capsys.readouterr()
-        status = main([str(argument) for argument in arguments])
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("BENCH_IN_PROCESS", "1")
+            status = main([str(argument) for argument in arguments])
         return Outcome(status, *capsys.readouterr())
 
     return call

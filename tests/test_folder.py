@@ -6,11 +6,9 @@ import shutil
 from collections import Counter
 from pathlib import Path
 
-import cv2
-import numpy as np
 import pytest
 from conftest import run_folders, write
-from PIL import Image
+from pictures import picture
 
 from bench.data import files
 from bench.data.folder import Folder
@@ -19,19 +17,13 @@ from bench.experiment.compose import Composer
 from bench.experiment.record import read_record
 
 
-def picture(path, seed, side=96, gain=1.0):
-    coarse = np.random.default_rng(seed).integers(220, size=(6, 6, 3), dtype=np.uint8)
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Image.fromarray((cv2.resize(coarse, (side, side)) * gain).astype(np.uint8)).save(path)
-
-
 def photos(root="photos", count=8):
     for number in range(count):
         picture(f"{root}/{'ab'[number % 2]}/{number}.jpg", number)
 
 
 def samples(root="photos"):
-    return {sample.id: sample for sample in Folder(path=root).load("image").samples}
+    return {sample.id: sample for sample in Folder(path=root, least_groups=1).load("image").samples}
 
 
 def test_a_folder_trains(bench):
@@ -44,18 +36,12 @@ def test_a_folder_trains(bench):
     assert (record.data.classes, sum(record.split.samples.values())) == (("a", "b"), 16)
 
 
-def test_a_class_with_one_group_is_trained_on_and_named_as_untested(bench):
-    photos(count=16)
-    picture("photos/rare/only.jpg", 99)
-    assert "no sample of: rare." in bench("data=folder", "data.path=photos", "model=knn").out
-
-
 def test_copies_of_a_picture_share_a_group():
     photos()
     picture("photos/a/smaller.PNG", 0, side=60)
     picture("photos/a/darker.jpg", 0, gain=0.7)
     groups = Counter(sample.group for sample in samples().values())
-    assert (groups["a/0.jpg"], len(groups)) == (3, 8)
+    assert (groups["a/0"], len(groups)) == (3, 8)
 
 
 def test_supplied_parts_are_read():

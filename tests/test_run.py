@@ -2,9 +2,6 @@ import csv
 import json
 import shlex
 import shutil
-import signal
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -83,7 +80,7 @@ def test_a_failed_job_does_not_stop_a_sweep(bench):
     assert outcome.status == 1
     assert "Did you mean 'adam" in outcome.err
     assert "1 done, 0 reused, 0 skipped, 1 failed" in outcome.out
-    assert [read_record(folder).optimizer for folder in Path("outputs").iterdir()] == ["lamb"]
+    assert [read_record(folder).optimizer for folder in run_folders()] == ["lamb"]
 
 
 def test_a_misspelt_class_of_the_users_is_named(bench):
@@ -166,21 +163,3 @@ def test_missing_pretrained_weights_are_an_error(monkeypatch, tmp_path):
     assert "Cannot load the pretrained weights of resnet18" in outcome.err
     assert "Did you mean 'resnet50'?" in outcome.err
     assert "Traceback" not in outcome.err
-
-
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_during_training_ends_the_sweep_with_a_failure(stop):
-    script = f"""
-import os, runpy, signal
-from bench.augment.light import Light
-signal.signal(signal.SIGINT, signal.default_int_handler)
-Light.__call__ = lambda self, images, rng: os.kill(os.getpid(), {int(stop)}) or images
-runpy.run_module("bench", run_name="__main__")
-"""
-    process = subprocess.run(
-        [sys.executable, "-c", script, "-m", *TINY, "seed=0,1"], capture_output=True, text=True
-    )
-    assert process.returncode != 0
-    assert "[1/2]" in process.stderr
-    assert "[2/2]" not in process.stderr
-    assert list(Path("outputs").iterdir()) == []

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from conftest import TINY, run_folders
 
-from bench.experiment import tuning
+from bench.experiment import fitting
 from bench.experiment.compose import Composer
 from bench.experiment.record import read_record
 from bench.methods.stored import read_blueprint
@@ -74,18 +74,19 @@ def test_the_best_candidate_on_validation_data_is_the_one_kept(bench):
 def test_a_killed_search_goes_on_and_trains_nothing_twice(bench, monkeypatch):
     script = """
 import os, runpy, signal
-from bench.experiment import tuning
-fit, calls = tuning.fit_once, []
+from bench.experiment import fitting
+os.environ["BENCH_IN_PROCESS"] = "1"
+fit, calls = fitting.fit_once, []
 def fit_until_killed(*arguments):
     calls.append(1)
     return fit(*arguments) if len(calls) < 5 else os.kill(os.getpid(), signal.SIGKILL)
-tuning.fit_once = fit_until_killed
+fitting.fit_once = fit_until_killed
 runpy.run_module("bench", run_name="__main__")
 """
     killed = subprocess.run([sys.executable, "-c", script, *NETWORK_SEARCH], capture_output=True)
     assert (killed.returncode, run_folders()) == (-signal.SIGKILL, [])
-    fit, calls = tuning.fit_once, []
-    monkeypatch.setattr(tuning, "fit_once", lambda *arguments: calls.append(1) or fit(*arguments))
+    fit, calls = fitting.fit_once, []
+    monkeypatch.setattr(fitting, "fit_once", lambda *arguments: calls.append(1) or fit(*arguments))
     assert bench(*NETWORK_SEARCH).err.count("(resumed)") == 4
     assert len(calls) == 2
     assert not list(Path("outputs").glob(".unfinished*"))

@@ -8,11 +8,14 @@ TRANSFER = (
 )
 
 
-@pytest.mark.parametrize("comparison", ["--only whole", TRANSFER])
-def test_both_sides_do_the_same_work(bench, comparison):
+SWEEP = "task=mudra model.adam_lr=1e-3 seed=0 --only sweep"
+
+
+@pytest.mark.parametrize(("comparison", "jobs"), [(SWEEP, 2), (TRANSFER, 1)])
+def test_both_sides_do_the_same_work(bench, comparison, jobs):
     tiny = ["data=rendered", "data.performers=8", "budget=smoke", "model.budgets.smoke.images_seen=150"]
     outcome = bench("speed", *tiny, *comparison.split(), "--workers", "0")
     assert outcome.status == 0, outcome.err
     [race] = json.loads(Path("outputs/speed.json").read_text())["races"]
-    assert race["ours"]["images_seen"] == race["usual"]["images_seen"] == 96
+    assert race["ours"]["images_seen"] == race["usual"]["images_seen"] == 96 * jobs
     assert race["speedup"] == race["usual"]["seconds"] / race["ours"]["seconds"]

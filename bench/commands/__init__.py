@@ -1,3 +1,3 @@
 """The command line: one thin module per command."""
 
-TOOLS = ("drift", "ingest", "list", "promote", "report", "score", "speed")
+TOOLS = ("audit", "drift", "export", "ingest", "list", "predict", "promote", "report", "score", "speed")

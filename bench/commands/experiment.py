@@ -1,17 +1,15 @@
 """Run one experiment or a sweep: plan → launch → summary."""
 
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
-from datetime import UTC, datetime
 from pathlib import Path
 
 import yaml
 
 from bench.console import console
 from bench.experiment.compose import Composer
-from bench.experiment.launch import launch
-from bench.experiment.plan import Plan, Planner
-from bench.experiment.record import finished_record
-from bench.figures import draw_figures
+from bench.experiment.plan import Planner
+from bench.sweep.launch import launch
+from bench.sweep.outcome import print_intentions, summarise
 
 EXAMPLES = """\
 experiments:
@@ -21,10 +19,16 @@ experiments:
   python -m bench experiment=gamnet-vgg16
   python -m bench task=mudra data=folder data.path=my_photos
 
-  A finished run is reused; force=true repeats it. output_dir=DIR says where runs go.
+  python -m bench -m seed=0,1,2,3 hydra/launcher=joblib logger=wandb
+
+  A finished run is reused; force=true repeats it. A stopped one goes on from its last checkpoint.
+  output_dir=DIR says where runs go.
 
 tools (each takes --help):
   python -m bench list      tasks, models, data sets and other options
+  python -m bench audit     a folder's or table's counts, unreadable files, duplicates and leaks
+  python -m bench predict   a run's model on new photos, videos or recordings
+  python -m bench export    that model as ONNX
   python -m bench ingest    ranked keyframes and hand crops from videos, for data=folder
   python -m bench score     a student's video against a teacher's, for pose and timing
   python -m bench report    the leaderboard, with our results beside the published ones
@@ -33,9 +37,10 @@ tools (each takes --help):
   python -m bench speed     timings against the usual way of training
 
 environment:
-  BENCH_DATA       folder of data sets
-  BENCH_CACHE      folder of derived arrays, always safe to delete
-  BENCH_OFFLINE=1  never download data
+  BENCH_DATA          folder of data sets
+  BENCH_CACHE         folder of derived arrays, always safe to delete
+  BENCH_OFFLINE=1     never download data
+  BENCH_IN_PROCESS=1  run jobs in this process, for a debugger
 """
 
 
@@ -50,6 +55,9 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("-m", "--multirun", action="store_true", help="run every combination of a,b,c values")
     parser.add_argument("-cd", "--config-dir", type=Path, metavar="DIR", help="a folder of your own configs")
     parser.add_argument("-c", "--cfg", choices=["job"], help="print the config, and run nothing")
+    parser.add_argument(
+        "-n", "--dry-run", action="store_true", help="list what would be done, and run nothing"
+    )
     options = parser.parse_intermixed_args(arguments)
 
     composer = Composer(options.config_dir)
@@ -61,7 +69,6 @@ def main(arguments: list[str]) -> int:
         )
         return 0
 
-    started = datetime.now(UTC)
     plan = Planner(composer).plan(options.overrides, options.multirun)
     synthetic = any(job.data.dataset.synthetic for job in plan.jobs)
     if synthetic:
@@ -70,43 +77,13 @@ def main(arguments: list[str]) -> int:
         console.print(plan.fallback)
     for reason in dict.fromkeys(plan.skipped):
         console.print(f"Skipped: {reason}")
+    if options.dry_run:
+        print_intentions(plan)
+        return 0
     if plan.prerequisites:
         console.print("A segmenter is needed, and is trained first. Later runs reuse it.")
-        launch(composer, plan.prerequisites)
-    if plan.pending:
-        # A segmenter that was also asked for by name goes before the runs that use it.
-        launch(composer, sorted(plan.pending, key=lambda job: job.segmenter is not None))
-    failures = _summarise(plan, started)
+    failures = summarise(plan, launch(composer, plan))
     if synthetic:
         advice = " The first lines above say how to get the real set." if plan.fallback else ""
         console.print(f"Scores on synthetic data say nothing about real photos.{advice}", style="bold yellow")
     return 1 if failures else 0
-
-
-def _summarise(plan: Plan, started: datetime) -> int:
-    """Print the results, and return the number of jobs that have none."""
-    # It loads SciPy, which a config error need not wait for.
-    from bench.experiment.summary import print_results
-
-    pending = {job.folder for job in plan.pending}
-    results = []
-    for job in plan.jobs:
-        record = finished_record(job.folder)
-        # A forced run that failed leaves the earlier record in place.
-        if record and not (job.config.force and record.finished < started):
-            draw_figures(job.folder)  # where an earlier command was stopped before it drew them
-            results.append((job, record))
-        else:
-            console.print(f"Failed: {' '.join(job.overrides) or job.folder.name}", style="red")
-    print_results(results)
-    reused = sum(job.folder not in pending for job, _ in results)
-    failed = len(plan.jobs) - len(results)
-    if len(plan.jobs) > 1:
-        console.print(
-            f"{len(results) - reused} done, {reused} reused, {len(plan.skipped)} skipped, {failed} failed."
-        )
-    elif reused:
-        console.print("Reused a finished run; force=true repeats it.")
-    for folder in dict.fromkeys(job.folder if len(results) == 1 else job.folder.parent for job, _ in results):
-        console.print(f"Results: {folder}")
-    return failed

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from bench.commands.options import add_trust_code
 from bench.errors import UserError
 from bench.experiment.fitted import segmenter_in
 
@@ -33,9 +34,7 @@ def main(arguments: list[str]) -> int:
         metavar="RUN_DIR",
         help="find hands with this run's model, not by a threshold",
     )
-    parser.add_argument(
-        "--trust-code", action="store_true", help="let that model import code from outside bench"
-    )
+    add_trust_code(parser)
     options = parser.parse_intermixed_args(arguments)
     if not options.videos and not options.segments:
         raise UserError("Name a video, a folder of videos, or a table with --segments.")

@@ -4,6 +4,7 @@ import math
 from argparse import ArgumentParser
 from pathlib import Path
 
+from bench.commands.options import add_trust_code
 from bench.digest import value_digest
 from bench.errors import UserError
 from bench.ingest.names import safe_name
@@ -29,9 +30,7 @@ def main(arguments: list[str]) -> int:
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="default: outputs/score-<teacher>-<student>-<id>"
     )
-    parser.add_argument(
-        "--trust-code", action="store_true", help="let the model import code from outside bench"
-    )
+    add_trust_code(parser)
     options = parser.parse_args(arguments)
     for name in ("every", "beta"):
         if not 0 < getattr(options, name) < math.inf:

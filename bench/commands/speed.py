@@ -17,6 +17,13 @@ from bench.speed.races import Race, steady_state, usual_worker_counts, whole_pro
 
 RECIPE = ("task=mudra", "data=kokul-mudras", "model=gamnet")
 TRANSFER_RECIPE = ("task=dance_form", "data=hackerearth-dance", "model=dance_resnet50")
+SWEEP_RECIPE = (
+    "task=sign_digits",
+    "data=sl-digits",
+    "model=gamnet,cnn",
+    "model.adam_lr=1e-3,3e-3",
+    "seed=0,1,2",
+)
 
 
 def main(arguments: list[str]) -> int:
@@ -30,8 +37,8 @@ def main(arguments: list[str]) -> int:
     )
     parser.add_argument(
         "--only",
-        choices=["whole", "steady", "transfer", "dtw"],
-        help="one of those two; or instead the dance paper's ResNet-50 (9 minutes a seed), or DTW",
+        choices=["whole", "steady", "transfer", "sweep", "dtw"],
+        help="one of those two; or the dance paper's ResNet-50 (9 minutes a seed), a sweep, or DTW",
     )
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2], metavar="N", help="for transfer")
     parser.add_argument("--steady-size", type=int, default=224, metavar="PX", help="default: 224")
@@ -41,24 +48,24 @@ def main(arguments: list[str]) -> int:
     if options.only == "dtw":
         return _race_dtw(options.out)
     composer = Composer()
-    recipe = TRANSFER_RECIPE if options.only == "transfer" else RECIPE
-    [overrides] = composer.expand([*recipe, *options.overrides], multirun=False)
-    config = composer.config(overrides)
-    _check_that_the_peer_can_follow(config)
+    recipe = {"transfer": TRANSFER_RECIPE, "sweep": SWEEP_RECIPE}.get(options.only, RECIPE)
+    overrides = list({word.partition("=")[0]: word for word in (*recipe, *options.overrides)}.values())
+    configs = [composer.config(job) for job in composer.expand(overrides, multirun=options.only == "sweep")]
+    _check_that_the_peer_can_follow(configs)
 
     workers, races = options.workers or usual_worker_counts(), []
     if options.only == "transfer":
         for seed in options.seeds:
             races.append(whole_process([*overrides, f"seed={seed}"], workers))
             workers = [races[-1].workers]
-    if options.only in (None, "whole"):
+    if options.only in (None, "whole", "sweep"):
         races.append(whole_process(overrides, workers))
     if options.only in (None, "steady"):
         races.append(steady_state(overrides, workers, options.steady_size))
     for race in races:
         _print(race)
     _write_record(options.out, overrides, races)
-    console.print(f"Record ({config.data.name}): {options.out}")
+    console.print(f"Record ({configs[0].data.name}): {options.out}")
     return 0
 
 
@@ -85,14 +92,23 @@ def _write_record(out: Path, overrides: Sequence[str], races: Sequence[Any]) -> 
     out.write_text(json.dumps({**record, "races": [asdict(race) for race in races]}, indent=2) + "\n")
 
 
-def _check_that_the_peer_can_follow(config: Config) -> None:
-    plain = not (config.preprocess or config.splits_copies or config.robustness) and config.split.folds == 1
-    known = config.augmentation.name in ("light", "flip_rotate") and config.optimizer.name == "adam"
-    if not (plain and known and config.device == "auto" and "network" in config.model.arguments):
-        raise UserError(
-            "The peer is written for one network on one plain split, with augmentation=light or flip_rotate, "
-            "Adam and device=auto."
+def _check_that_the_peer_can_follow(configs: Sequence[Config]) -> None:
+    for config in configs:
+        plain = (
+            not (config.preprocess or config.splits_copies or config.robustness) and config.split.folds == 1
         )
+        known = config.augmentation.name in ("light", "flip_rotate") and config.optimizer.name == "adam"
+        same_split = all(
+            getattr(config, key) == getattr(configs[0], key) for key in ("data", "protocol", "split")
+        )
+        if not (
+            plain and known and same_split and config.device == "auto" and "network" in config.model.arguments
+        ):
+            raise UserError(
+                "The peer is written for networks on one plain split, with augmentation=light or "
+                "flip_rotate, "
+                "Adam and device=auto."
+            )
 
 
 def _print(race: Race) -> None:

@@ -2,21 +2,22 @@
 
 import json
 import math
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from filelock import FileLock
 from numpy.typing import NDArray
 
 from bench.atomic import atomic_folder
 from bench.code_digest import code_digest
 from bench.console import progress_bar
+from bench.cores import cores
 from bench.data.dataset import Source
 from bench.digest import value_digest
 from bench.locations import cache_home
@@ -26,6 +27,7 @@ SAMPLES_IN_A_SHARD = 4096
 DAMAGE = (OSError, ValueError, KeyError)
 
 Indices = Sequence[int] | NDArray[np.int64]
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -79,10 +81,12 @@ def cached_rows(source: Source, size: int | None) -> Rows:
     """All of a source, decoded once for each size."""
     reader = code_digest([__name__, type(source).__module__])
     folder = cache_home() / "arrays" / value_digest([source.digest, size, reader])[:32]
-    try:
+    with suppress(*DAMAGE):
         return _open(folder)
-    except DAMAGE:
-        with atomic_folder(folder, replace=folder.exists()) as staged:
+    with _one_at_a_time(folder):
+        with suppress(*DAMAGE):
+            return _open(folder)
+        with atomic_folder(folder, replace=True) as staged:
             _write(decoded(source, size), staged)
         return _open(folder)
 
@@ -96,24 +100,36 @@ def cached_items(
     """
     root = cache_home() / "items" / recipe[:32]
     stored: dict[int, tuple[Rows, int]] = {}
+    taken: set[Path] = set()
 
     def take(shard: Path) -> None:
         rows = _open(shard)
         stored.update({key: (rows, at) for at, key in enumerate(np.load(shard / "keys.npy").tolist())})
+        taken.add(shard)
 
-    for shard in sorted(root.glob("shard-*")):
-        with suppress(*DAMAGE, EOFError):
-            take(shard)
-    missing = {key: position for position, key in enumerate(keys) if key not in stored}
-    arrays, pending = iter(compute(list(missing.values())) if missing else ()), iter(missing)
-    while block := list(islice(pending, SAMPLES_IN_A_SHARD)):
-        shard = root / f"shard-{value_digest(block)[:16]}"
-        with atomic_folder(shard, replace=shard.exists()) as staged:
-            _write(islice(arrays, len(block)), staged)
-            np.save(staged / "keys.npy", block)
-        take(shard)
+    def absent() -> dict[int, int]:
+        for shard in sorted(set(root.glob("shard-*")) - taken):
+            with suppress(*DAMAGE, EOFError):
+                take(shard)
+        return {key: position for position, key in enumerate(keys) if key not in stored}
+
+    if absent():
+        with _one_at_a_time(root):
+            missing = absent()
+            arrays, pending = iter(compute(list(missing.values())) if missing else ()), iter(missing)
+            while block := list(islice(pending, SAMPLES_IN_A_SHARD)):
+                shard = root / f"shard-{value_digest(block)[:16]}"
+                with atomic_folder(shard, replace=True) as staged:
+                    _write(islice(arrays, len(block)), staged)
+                    np.save(staged / "keys.npy", block)
+                take(shard)
     places = [stored[key] for key in keys]
     return Rows(len(keys), lambda position: places[position][0][places[position][1]])
+
+
+def _one_at_a_time(folder: Path) -> FileLock:
+    """Jobs that need the same arrays wait for the first of them, and do not repeat its work."""
+    return FileLock(folder.with_suffix(".lock"))
 
 
 def _open(folder: Path) -> Rows:
@@ -135,8 +151,13 @@ def _write(arrays: Iterable[NDArray[Any]], folder: Path) -> None:
 
 
 def decoded(source: Source, size: int | None) -> Iterator[NDArray[Any]]:
-    with ThreadPoolExecutor(os.cpu_count()) as pool, progress_bar() as bar:
-        task = bar.add_task("Preparing samples", total=len(source))
-        for block in in_order(len(source), SAMPLES_IN_FLIGHT):
-            yield from pool.map(lambda index: source.read(index, size), block)
+    return in_threads(lambda index: source.read(index, size), len(source), "Preparing samples")
+
+
+def in_threads(work: Callable[[int], Value], count: int, description: str) -> Iterator[Value]:
+    """In order, with a progress bar."""
+    with ThreadPoolExecutor(cores()) as pool, progress_bar() as bar:
+        task = bar.add_task(description, total=count)
+        for block in in_order(count, max(SAMPLES_IN_FLIGHT, 2 * cores())):
+            yield from pool.map(work, block)
             bar.advance(task, len(block))

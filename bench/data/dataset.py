@@ -1,6 +1,6 @@
 """What every data set is: samples, and sources that can read them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, Protocol
 
@@ -53,10 +53,14 @@ class Dataset:
     """A few words that stand beside its name, where real data is not as it was recorded."""
     kind: Kind | None = None
     """Where that is not the kind that was asked for: a folder may hold videos in place of joints."""
+    left_out: dict[str, int] = field(default_factory=dict)
+    """Files, by what was wrong with them."""
+    absent_classes: tuple[str, ...] = ()
+    """That it has no sample of, but a model fitted elsewhere may answer."""
 
     @cached_property
     def classes(self) -> tuple[str, ...]:
-        return tuple(sorted({sample.label for sample in self.samples}))
+        return tuple(sorted({sample.label for sample in self.samples}.union(self.absent_classes)))
 
 
 class Loader(Protocol):

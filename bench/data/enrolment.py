@@ -3,7 +3,6 @@
 All of them enrol the earlier half of each person's repetitions of each action, and test on the later half.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from bench.data.dataset import Part, Sample
+from bench.data.files import in_counting_order
 from bench.data.protocols import PARTS, Fold, SplitSettings, shuffled, supplied_parts
 from bench.errors import UserError
 from bench.settings import Settings
@@ -87,7 +87,7 @@ def _halves(samples: Sequence[Sample], folds: int) -> Iterator[NDArray[np.str_]]
         yield np.array([side_of[sample.group] for sample in samples])
         return
     cells: dict[tuple[str, str], dict[str, None]] = {}
-    for sample in sorted(samples, key=lambda sample: _in_counting_order(sample.id)):
+    for sample in sorted(samples, key=lambda sample: in_counting_order(sample.id)):
         cells.setdefault((sample.label, sample.subset), {})[sample.group] = None
     for number in range(folds):
         is_tested: dict[str, bool] = {}
@@ -95,11 +95,6 @@ def _halves(samples: Sequence[Sample], folds: int) -> Iterator[NDArray[np.str_]]
             for turn, group in enumerate(groups):
                 is_tested.setdefault(group, 2 * turn >= len(groups) if folds == 1 else turn % folds == number)
         yield np.array(["test" if is_tested[sample.group] else "train" for sample in samples])
-
-
-def _in_counting_order(name: str) -> list[str]:
-    """So that take 10 comes after take 9."""
-    return [piece.zfill(20) if piece.isdigit() else piece.casefold() for piece in re.split(r"(\d+)", name)]
 
 
 def _check_enrolled(people: NDArray[np.str_], chosen: dict[Part, Chosen], action: str, stranger: str) -> None:

@@ -1,141 +1,141 @@
-"""A user's own photos, videos or joint recordings: a folder a class, perhaps inside train, val and test."""
+"""The loaders of a user's own photos, masks, videos or joint recordings: a folder, or a table."""
 
-import hashlib
-from collections import Counter
+import re
+from abc import abstractmethod
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
-from bench.data.dataset import Dataset, Part, Sample, Source
-from bench.data.duplicates import first_copies
-from bench.data.files import content_digest, names_below
-from bench.data.images import IMAGE_SUFFIXES, ImageFiles
+from bench.console import counted
+from bench.data.dataset import Dataset, Source
+from bench.data.files import content_digest
+from bench.data.images import ImageFiles
 from bench.data.joints.tables import JointFiles, JointSettings
-from bench.data.tables import read_table
+from bench.data.masks import MaskFiles, Shade, shade_of_the_hand
+from bench.data.own.grouping import group_by_pattern
+from bench.data.own.inspection import Inspection, inspect
+from bench.data.own.layouts import list_folder
+from bench.data.own.listing import NOUNS, Item, Listing, Problem
+from bench.data.own.sheets import list_table
 from bench.data.videos import VideoFiles, VideoSettings
 from bench.digest import value_digest
 from bench.errors import UserError
-from bench.ingest.names import MANIFEST_FILE
 from bench.settings import Kind, Settings
-from bench.vision.video import VIDEO_SUFFIXES, open_video
 
-PART_FOLDERS: dict[str, Part] = {
-    **dict.fromkeys(("train", "training"), "train"),
-    **dict.fromkeys(("val", "valid", "validation"), "val"),
-    **dict.fromkeys(("test", "testing"), "test"),
-}
-SUFFIXES: dict[Kind, tuple[str, ...]] = {
-    "image": IMAGE_SUFFIXES,
-    "clip": VIDEO_SUFFIXES,
-    "joints": (".csv", ".tsv"),
-}
-NOUNS = {"image": "images", "clip": "videos", "joints": "videos or joint CSVs"}
+CHAINS_CUT = "video frames, split in blocks"
 
 
-class Folder(Settings):
+class OwnFiles(Settings):
     path: str = Field(min_length=1)
+    group_pattern: str | None = None
+    leave_out: bool = False
+    """Whether to go on without the files that would stop a run."""
+    least_groups: int = Field(default=3, ge=1)
+    """That a class needs."""
+    hand: Shade | Literal["auto"] = "auto"
+    """In a mask."""
     video: VideoSettings = VideoSettings()
     joints: JointSettings = JointSettings()
 
-    def load(self, kind: Kind) -> Dataset:
-        root = Path(self.path)
-        if not root.is_dir():
-            raise UserError(f"data.path={root} is not a folder.")
-        held, names = _files(root, kind)
-        places = [_place(root, name, by_action=kind == "joints") for name in names]
-        if len(classes := {label for label, _, _ in places}) < 2:
-            raise UserError(
-                f"{root} needs a folder of {NOUNS[kind]} for each of at least two classes, "
-                f"and has: {', '.join(classes) or 'none'}."
-            )
-        source = self._source(root, names, held)
-        if (root / MANIFEST_FILE).is_file():
-            groups = _listed_groups(root / MANIFEST_FILE, names)
-        else:
-            groups = [
-                names[at] for at in (first_copies(source) if held == "image" else _same_bytes(root, names))
-            ]
-        samples = (
-            Sample(name, label, group, part, action)
-            for name, (label, action, part), group in zip(names, places, groups, strict=True)
-        )
-        return Dataset(tuple(samples), source, kind=held)
-
-    def _source(self, root: Path, names: tuple[str, ...], kind: Kind) -> Source:
-        digest = content_digest(root, names)
-        if kind == "joints":
-            return JointFiles(root, names, value_digest([digest, self.joints.model_dump()]), self.joints)
-        if kind == "clip":
-            _check_that_all_open(root, names)
-            return VideoFiles(root, names, value_digest([digest, self.video.model_dump()]), self.video)
-        return ImageFiles(root, names, digest)
-
-
-def _files(root: Path, asked: Kind) -> tuple[Kind, tuple[str, ...]]:
-    """Where joints are asked for, videos will do."""
-    below = [name for name in names_below(root) if "/" in name]
-    found = {
-        kind: tuple(name for name in below if name.lower().endswith(ends)) for kind, ends in SUFFIXES.items()
-    }
-    if asked == "joints" and found["clip"]:
-        if found["joints"]:
-            raise UserError(
-                f"{root} holds both videos ({found['clip'][0]}) and tables ({found['joints'][0]}). "
-                "Keep each kind in a folder of its own."
-            )
-        return "clip", found["clip"]
-    return asked, found[asked]
-
-
-def _place(root: Path, name: str, by_action: bool) -> tuple[str, str, Part | None]:
-    """A file's class, action and supplied part."""
-    folders = PurePosixPath(name).parent.parts
-    part = PART_FOLDERS.get(folders[0].lower())
-    below = folders[1:] if part else folders
-    if not below:
-        raise UserError(f"{root / name} has no class. Put it in {root / folders[0] / '<class>'}.")
-    if by_action and len(below) < 2:
-        raise UserError(f"{root / name} has no action. Lay the files out as <person>/<action>/<file>.")
-    return below[0], below[1] if by_action else "", part
-
-
-def _check_that_all_open(root: Path, names: Sequence[str]) -> None:
-    problems = []
-    for name in names:
+    @field_validator("group_pattern")
+    @classmethod
+    def _is_a_pattern(cls, pattern: str | None) -> str | None:
         try:
-            with open_video(root / name):
-                pass
-        except UserError as error:
-            problems.append(str(error))
-    if problems:
-        raise UserError("\n".join(problems))
+            re.compile(pattern or "")
+        except re.error as error:
+            raise ValueError(f"'{pattern}' is not a regular expression: {error}.") from error
+        return pattern
+
+    @abstractmethod
+    def listing(self, kind: Kind) -> Listing: ...
+
+    def load(self, kind: Kind) -> Dataset:
+        listing = self.listing(kind)
+        self._check_classes(listing.items, kind, listing.problems[:1])
+        inspection = self.inspection(listing, kind)
+        if inspection.problems and not self.leave_out:
+            raise UserError(self._refusal(inspection.problems))
+        self._check_classes(inspection.kept, kind, inspection.problems)
+        source, masks = self.oriented(listing, inspection.kept)
+        left_out = inspection.left_out
+        remarks = [CHAINS_CUT] * inspection.has_cut_chains
+        remarks += [f"{counted(sum(left_out.values()), 'file')} left out"] * bool(left_out)
+        return Dataset(
+            tuple(inspection.samples),
+            source,
+            masks,
+            remark="; ".join(remarks),
+            kind=listing.kind,
+            left_out=left_out,
+        )
+
+    def inspection(self, listing: Listing, asked: Kind) -> Inspection:
+        if self.group_pattern:
+            pattern = re.compile(self.group_pattern, re.IGNORECASE)
+            listing = replace(listing, items=[group_by_pattern(item, pattern) for item in listing.items])
+        # People are enrolled on one half of their recordings, and tested on the other.
+        return inspect(
+            listing, self._opened, min(2, self.least_groups) if asked == "joints" else self.least_groups
+        )
+
+    def oriented(self, listing: Listing, items: Sequence[Item]) -> tuple[Source, MaskFiles | None]:
+        """Of files that can be read, with masks that are true on the hand."""
+        source, masks = self._opened(listing, items)
+        if masks is None:
+            return source, None
+        hand = (
+            shade_of_the_hand([masks.root / name for name in masks.names])
+            if self.hand == "auto"
+            else self.hand
+        )
+        return source, replace(masks, hand=hand, digest=value_digest([masks.digest, hand]))
+
+    def _opened(self, listing: Listing, items: Sequence[Item]) -> tuple[Source, MaskFiles | None]:
+        root, names = listing.root, tuple(item.name for item in items)
+        digest = content_digest(root, names)
+        if listing.kind == "joints":
+            return JointFiles(
+                root, names, value_digest([digest, self.joints.model_dump()]), self.joints
+            ), None
+        if listing.kind == "clip":
+            return VideoFiles(root, names, value_digest([digest, self.video.model_dump()]), self.video), None
+        masks = tuple(item.mask for item in items if item.mask)
+        paired = (
+            MaskFiles(root, masks, value_digest([content_digest(root, masks), masks]), "light")
+            if masks
+            else None
+        )
+        return ImageFiles(root, names, digest), paired
+
+    def _check_classes(self, items: Sequence[Item], kind: Kind, problems: Sequence[Problem] = ()) -> None:
+        classes = sorted({item.label for item in items} - {""})
+        if len(classes) < (1 if kind == "mask" else 2):
+            needs = "images with masks" if kind == "mask" else f"{NOUNS[kind]} of at least two classes"
+            lines = [f"{self.path} needs {needs}, and has: {', '.join(classes) or 'none'}."]
+            raise UserError("\n".join([*lines, *(problem.text for problem in problems)]))
+
+    def _refusal(self, problems: Sequence[Problem]) -> str:
+        files = len({name for problem in problems for name in problem.names})
+        return "\n".join(
+            [
+                f"Nothing was trained, as {self.path} has {counted(len(problems), 'problem')}:",
+                *(f"  {problem.fault}: {problem.text}" for problem in problems),
+                f"Mend that, or add data.leave_out=true to go on without {counted(files, 'file')}.",
+            ]
+        )
 
 
-def _same_bytes(root: Path, names: Sequence[str]) -> list[int]:
-    """For each file, the index of the first that is the same."""
-    sizes = [(root / name).stat().st_size for name in names]
-    counts, first = Counter(sizes), dict[object, int]()
-
-    def content(name: str, size: int) -> object:
-        if counts[size] == 1:
-            return size
-        with (root / name).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").digest()
-
-    return [first.setdefault(content(name, sizes[at]), at) for at, name in enumerate(names)]
+class Folder(OwnFiles):
+    def listing(self, kind: Kind) -> Listing:
+        return list_folder(Path(self.path), kind)
 
 
-def _listed_groups(manifest: Path, names: Sequence[str]) -> list[str]:
-    """Also for a file that was moved to another class."""
-    by_path = {row.cells["path"]: row.cells["group"] for row in read_table(manifest, ["path", "group"])}
-    by_file: dict[str, set[str]] = {}
-    for path, group in by_path.items():
-        by_file.setdefault(PurePosixPath(path).name, set()).add(group)
-    groups: list[str] = []
-    for name in names:
-        found = {by_path[name]} if name in by_path else by_file.get(PurePosixPath(name).name, set())
-        if len(found) != 1 or "" in found:
-            raise UserError(f"{manifest} gives no group for {name}. Add a row for it, or remove the file.")
-        groups.extend(found)
-    return groups
+class Table(OwnFiles):
+    root: str | None = None
+    """What the table's paths start from."""
+
+    def listing(self, kind: Kind) -> Listing:
+        return list_table(Path(self.path), Path(self.root) if self.root else None, kind)

@@ -1,20 +1,34 @@
 """The frames of clips, or of joint recordings as the sensor's viewer draws them, as a source of pictures."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from bench.code_digest import code_digest
-from bench.data.cache import cached_rows, spread_over
+from bench.data.cache import Rows, spread_over
 from bench.data.dataset import Source
 from bench.data.images import resized
+from bench.data.joints import NAMES, SIDES
 from bench.data.joints.view import draw_frame, is_in_view
 from bench.digest import value_digest
 from bench.errors import UserError
 
 
+def picture_of(sample: NDArray[Any], size: int) -> NDArray[np.uint8] | None:
+    """A recording is shown by its middle frame. There is none for a sample of a user's own layout."""
+    if sample.dtype == np.uint8:
+        return resized(sample[len(sample) // 2] if sample.ndim == 4 else sample, size)
+    return (
+        draw_frame(sample[len(sample) // 2], size)
+        if sample.shape[1:] == (len(SIDES) * len(NAMES), 3)
+        else None
+    )
+
+
 class Frames:
-    def __init__(self, whole: Source, size: int, step: int, at_most: int | None) -> None:
-        self.recordings, self.size = cached_rows(whole, size), size
+    def __init__(self, whole: Source, recordings: Rows, size: int, step: int, at_most: int | None) -> None:
+        self.recordings, self.size = recordings, size
         self.kept = [spread_over(len(recording), step, at_most) for recording in self.recordings]
         self.starts = np.cumsum([0, *map(len, self.kept)])
         self.digest = value_digest([whole.digest, code_digest([type(whole).__module__]), size, step, at_most])

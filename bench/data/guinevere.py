@@ -3,12 +3,14 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from bench.data.dataset import Dataset, Sample
 from bench.data.download import Download
 from bench.data.joints import NAMES, SIDES, Joints, resampled
+from bench.errors import UserError
 from bench.settings import Kind, Settings
 
 ENROLLED = ("01.json", "02.json")
@@ -37,8 +39,15 @@ class LeapFiles:
         return len(self.names)
 
     def read(self, index: int, size: int | None) -> Joints:
-        paths = json.loads((self.root / self.names[index]).read_bytes())["paths"]
-        points = {path["label"].lower(): path["strokes"][0]["points"] for path in paths}
-        tracks = [points[f"{side}{joint}position"] for side in SIDES for joint in NAMES]
-        joints = np.array([[(point["x"], point["y"], point["z"]) for point in track] for track in tracks])
-        return resampled(np.array([point["t"] for point in tracks[0]]) / 1e6, joints.swapaxes(0, 1))
+        path = self.root / self.names[index]
+        try:
+            return _joints(json.loads(path.read_bytes())["paths"])
+        except (ValueError, LookupError, TypeError) as error:
+            raise UserError(f"{path} is not a recording in the form of the guinevere set.") from error
+
+
+def _joints(paths: list[Any]) -> Joints:
+    points = {path["label"].lower(): path["strokes"][0]["points"] for path in paths}
+    tracks = [points[f"{side}{joint}position"] for side in SIDES for joint in NAMES]
+    joints = np.array([[(point["x"], point["y"], point["z"]) for point in track] for track in tracks])
+    return resampled(np.array([point["t"] for point in tracks[0]]) / 1e6, joints.swapaxes(0, 1))

@@ -38,7 +38,10 @@ class _InMemory:
         return len(self.pictures)
 
     def read(self, index: int, size: int | None) -> NDArray[np.uint8]:
-        return resized(self.pictures[index], size)
+        array = self.pictures[index]
+        return (
+            np.stack([resized(frame, size) for frame in array]) if array.ndim == 4 else resized(array, size)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +56,13 @@ class Inputs:
 
     @classmethod
     def of(cls, pictures: Sequence[NDArray[np.uint8]]) -> "Inputs":
-        """Pictures that are already in memory. Nothing about them is written to the cache."""
-        return cls(_InMemory(pictures), np.arange(len(pictures)), _reads_directly=True)
+        """Pictures or clips that are already in memory. Nothing about them is written to the cache."""
+        return cls.new(_InMemory(pictures))
+
+    @classmethod
+    def new(cls, source: Source) -> "Inputs":
+        """Samples that no run has met."""
+        return cls(source, np.arange(len(source)), _reads_directly=True)
 
     def __len__(self) -> int:
         return len(self._indices)
@@ -100,8 +108,15 @@ class Inputs:
 
     def frames(self, size: int, step: int, at_most: int | None) -> tuple["Inputs", NDArray[np.int64]]:
         """Some frames of each clip or recording, as pictures, and how many each sample gave."""
-        source = Frames(self._source, size, step, at_most)
-        own = [source.indices_of(index) for index in self._indices]
+        if self._reads_directly:
+            recordings, numbers = list(self.uncached(size)), np.arange(len(self))
+            source = Frames(self._source, Rows(len(self), recordings.__getitem__), size, step, at_most)
+        else:
+            source, numbers = (
+                Frames(self._source, cached_rows(self._source, size), size, step, at_most),
+                self._indices,
+            )
+        own = [source.indices_of(number) for number in numbers.tolist()]
         indices = np.concatenate([np.empty(0, np.int64), *own])
         counts = np.array([len(frames) for frames in own], np.int64)
         return Inputs(source, indices, recurring=self.recurring, _reads_directly=True), counts

@@ -1,6 +1,9 @@
 """Clips made from still photos by a simulated hand-held camera. The hand itself does not move."""
 
+import os
+import zlib
 from dataclasses import dataclass
+from pathlib import PurePath
 
 import cv2
 import numpy as np
@@ -27,7 +30,9 @@ class PhotoClips(Derived):
         return value_digest([self.whole.digest, FRAMES, ROLL, ZOOM, EXPOSURE, PAN, KEYSTONE, SHAKE])
 
     def read(self, index: int, size: int | None) -> NDArray[np.uint8]:
-        side, rng = size or OWN_SIZE, np.random.default_rng(index)
+        """The motion follows from the file's name, so `predict` makes the same clip of the same file."""
+        name = PurePath(self.whole.names[index]).stem
+        side, rng = size or OWN_SIZE, np.random.default_rng(zlib.crc32(os.fsencode(name)))
         photo = self.whole.read(index, side)
         ends, exposures = np.stack([_framing(rng), _framing(rng)]), rng.uniform(-EXPOSURE, EXPOSURE, 2)
         frames = []

@@ -99,6 +99,13 @@ class Shuffled(Settings):
         return replace(fold, parts=parts, views=views if count > len(pool) else None)
 
 
+class TestOnly(Settings):
+    """Every sample is tested."""
+
+    def folds(self, samples: Sequence[Sample], split: SplitSettings) -> list[Fold]:
+        return [Fold({part: np.arange(len(samples) if part == "test" else 0) for part in PARTS})]
+
+
 def supplied_parts(samples: Sequence[Sample]) -> dict[str, Part]:
     part_of: dict[str, Part] = {}
     for sample in samples:

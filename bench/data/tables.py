@@ -21,6 +21,10 @@ TIME = re.compile(
 )
 
 
+class NoHeaderError(UserError):
+    """No line names all of the required columns."""
+
+
 @dataclass(frozen=True)
 class TableRow:
     line: int
@@ -112,7 +116,7 @@ def _find_header(
                 nearest = line, missing
     line, missing = nearest
     problem = f", line {line}: the header has no '{missing[0]}' column" if line else " has no header"
-    raise UserError(
+    raise NoHeaderError(
         f"{path}{problem}. It needs a line that names {', '.join(required)}, "
         "with commas, semicolons or tabs between them."
     )

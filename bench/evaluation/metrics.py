@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from scipy.stats import rankdata
 from torchmetrics.functional import classification
 
+from bench.data.images import mask_at
 from bench.evaluation.predictions import PIXEL_COLUMNS, Prediction, score_table
 
 PER_CLASS = {
@@ -48,8 +48,7 @@ def per_class_metrics(rows: Sequence[Prediction]) -> dict[str, dict[str, float]]
 
 def pixel_counts(predicted: NDArray[np.float32], truth: NDArray[np.bool_]) -> dict[str, float]:
     """tp, fp, fn and tn of an (h, w) mask in 0..1, at the true mask's own resolution."""
-    resized = cv2.resize(np.asarray(predicted, np.float32), truth.shape[::-1], interpolation=cv2.INTER_LINEAR)
-    found, wanted = torch.tensor(resized > 0.5), torch.tensor(truth)
+    found, wanted = torch.tensor(mask_at(predicted, truth.shape[::-1])), torch.tensor(truth)
     tp, fp, tn, fn, _ = classification.binary_stat_scores(found, wanted, validate_args=False)
     return {"tp": int(tp), "fp": int(fp), "fn": int(fn), "tn": int(tn)}
 

@@ -25,7 +25,8 @@ from bench.experiment import mistakes
 from bench.experiment.config import Config
 from bench.locations import shipped
 
-PATH_KEYS = ("output_dir", "data.path", "segmenter.run")
+OWN_FILE_KEYS = ("data.path", "data.root", "segmenter.run", "model.run", "model.predictions", "model.split")
+PATH_KEYS = (*OWN_FILE_KEYS, "output_dir", "hydra.sweep.dir", "data.group_pattern")
 AUTOMATIC = ("data=auto", "augmentation=auto", "optimizer=auto")
 
 
@@ -39,6 +40,7 @@ class Composer:
                 raise UserError(f"--config-dir {config_dir} is not a folder.")
             search_path.prepend("user", f"file://{config_dir.resolve()}")
             sys.path.append(str(config_dir.resolve()))  # a model's file may lie beside its YAML
+        self.config_dir = config_dir and config_dir.resolve()
         self.loader = ConfigLoaderImpl(search_path)
 
     def options(self, group: str) -> list[str]:
@@ -119,7 +121,7 @@ def _plain(composed: DictConfig, resolve: bool) -> object:
 def _quote_path(argument: str) -> str:
     """Let a path hold spaces, brackets and any script, which Hydra's grammar would reject."""
     key, _, value = argument.partition("=")
-    if key.lstrip("+") not in PATH_KEYS or value.startswith(("'", '"')):
+    if key.lstrip("+") not in PATH_KEYS or value == "null" or value.startswith(("'", '"')):
         return argument
     literal = re.sub(r"(\\*)\$\{", r"\1\1\\${", os.path.expanduser(value))
     return f"{key}={QuotedString(literal, Quote.single).with_quotes()}"

@@ -7,11 +7,20 @@ from pydantic import Field, model_validator
 
 from bench.data.protocols import SplitSettings
 from bench.locations import shipped
-from bench.methods.settings import Device, OptimizerSettings, Precision, SegmenterSettings, Sizes
+from bench.methods.settings import (
+    Device,
+    ExternalSettings,
+    OptimizerSettings,
+    Precision,
+    SegmenterSettings,
+    Sizes,
+)
 from bench.search.settings import Choice, Dimension, SearchSettings, set_values
 from bench.settings import Component, Kind, NamedComponent, Settings
 
 Budget = Literal["smoke", "quick", "paper"]
+
+NO_PART_OF_A_RESULT = ("output_dir", "force", "checkpoint_every", "logger", "wandb", "hydra")
 
 
 class DataConfig(NamedComponent):
@@ -31,6 +40,8 @@ class ModelConfig(NamedComponent):
     fits: tuple[Kind, ...]
     uses: tuple[Literal["augmentation", "optimizer", "budget", "preprocess", "segmenter"], ...] = ()
     """The groups that apply. The others are no part of a run's identity."""
+    reads: tuple[str, ...] = ()
+    """Files whose content is part of a run's identity."""
     adam_lr: float | None = None
     """Read by the Adam family's configs."""
     budgets: dict[Budget, Sizes] = Field(default_factory=dict)
@@ -66,6 +77,13 @@ class SegmenterChoice(Settings):
     """The folder of a finished run, in place of the two above."""
 
 
+class WandbSettings(Settings):
+    project: str = Field(pattern=r"^[^/\\#?%:]{1,128}$")
+    entity: str | None
+    group: str | None
+    images: bool
+
+
 def suits(option: dict[str, Any], task: str, kind: Kind) -> bool:
     """Whether a model or a data set, given as its config, makes sense for a task."""
     only_for = option.get("tasks")
@@ -84,14 +102,17 @@ class Config(Settings):
     split: SplitSettings
     search: SearchSettings | None
     segmenter: SegmenterChoice
-    logger: Literal["csv"]
+    logger: Literal["csv", "wandb"]
+    wandb: WandbSettings | None = None
     budget: Budget
     seed: int = Field(ge=0, le=2**32 - 1)
     device: Device
+    devices: int = Field(ge=1, le=64)
     precision: Precision
     robustness: bool
     output_dir: str = Field(min_length=1)
     force: bool
+    checkpoint_every: float = Field(ge=0)
 
     @model_validator(mode="after")
     def _sizes_suit_the_model(self) -> Self:
@@ -119,6 +140,10 @@ class Config(Settings):
                 raise ValueError(
                     f"{option} is for tasks that classify images, and {self.task.name} is not one."
                 )
+        if self.protocol.name == "test_only" and not self.model.reads:
+            raise ValueError("protocol=test_only trains nothing. It is for model=fitted and model=external.")
+        if self.robustness and isinstance(self.model.parsed(), ExternalSettings):
+            raise ValueError("robustness=true needs a model, and model=external has only answers.")
         if self.preprocess and self.task.kind not in self.preprocess.fits:
             kinds = " or ".join(self.preprocess.fits)
             raise ValueError(
@@ -154,10 +179,15 @@ class Config(Settings):
     def shortcut(self) -> "Config | None":
         """The task's shortcut, on this run's data and split."""
         model = self.task.shortcut
-        if model is None or self.task.kind not in model.fits:
+        if model is None or self.protocol.name == "test_only" or self.task.kind not in model.fits:
             return None
         task = self.task.model_copy(update={"shortcut": None})
         return self.model_copy(update={"task": task, "model": model, "preprocess": None, "search": None})
+
+    @property
+    def processes(self) -> int:
+        """Only gradient descent is shared out."""
+        return self.devices if "optimizer" in self.model.uses else 1
 
     @property
     def splits_copies(self) -> bool:
@@ -194,6 +224,7 @@ class Config(Settings):
             "space": self.search
             and {name: dimension.model_dump(mode="json") for name, dimension in self.space.items()},
             "sizes": sizes and sizes.model_dump(),
+            **({"devices": self.processes} if self.processes > 1 else {}),
             **{group: value if group in applying else None for group, value in used.items()},
             **self.model_dump(
                 mode="json",

@@ -4,16 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from bench.data.cache import evenly_spaced
 from bench.data.dataset import Dataset
-from bench.data.images import resized
+from bench.data.frames import picture_of
+from bench.data.images import mask_at, resized
 from bench.data.inputs import Inputs
-from bench.data.joints import NAMES, SIDES
-from bench.data.joints.view import draw_frame
 from bench.evaluation.metrics import metrics
 from bench.evaluation.predictions import Prediction, score_table
 from bench.experiment.folds import FoldData
@@ -43,7 +41,7 @@ def shown_of_a_fit(exhibits: Exhibits, data: FoldData) -> Exhibits:
         )
     if "trained_on_masks" in kept:
         masks = kept["trained_on_masks"][:SHEET_PICTURES]
-        kept["trained_on_masks"] = np.stack([_mask_at(mask, len(kept["trained_on"][0])) for mask in masks])
+        kept["trained_on_masks"] = np.stack([mask_at(mask, kept["trained_on"].shape[1:3]) for mask in masks])
     if "trained_on_labels" in kept:  # a method numbers only the classes that it was shown
         numbers = np.array([data.dataset.classes.index(name) for name in data.classes])
         kept["trained_on_labels"] = numbers[kept["trained_on_labels"]]
@@ -78,13 +76,11 @@ def best_and_worst_masks(method: Method, data: FoldData, tested: Sequence[Predic
         "overlay_truths": np.stack(
             list(Inputs(data.dataset.masks, data.fold.parts["test"][shown]).uncached(OVERLAY_SIZE))
         ),
-        "overlay_answers": np.stack([_mask_at(answer, OVERLAY_SIZE) for answer in method.predict(inputs)]),
+        "overlay_answers": np.stack(
+            [mask_at(answer, [OVERLAY_SIZE] * 2) for answer in method.predict(inputs)]
+        ),
         "overlay_scores": scores[shown],
     }
-
-
-def _mask_at(matte: NDArray[Any], size: int) -> NDArray[np.bool_]:
-    return np.asarray(cv2.resize(np.asarray(matte, np.float32), (size, size)) > 0.5)
 
 
 def _plain_samples(data: FoldData) -> Exhibits:
@@ -96,11 +92,5 @@ def _plain_samples(data: FoldData) -> Exhibits:
 
 
 def _pictures(inputs: Inputs) -> list[NDArray[np.uint8]]:
-    """A recording is shown by its middle frame. There are none for samples of a user's own layout."""
-    pictures = []
-    for array in inputs.uncached(SHEET_SIZE):
-        if array.dtype == np.uint8:
-            pictures.append(resized(array[len(array) // 2] if array.ndim == 4 else array, SHEET_SIZE))
-        elif array.shape[1:] == (len(SIDES) * len(NAMES), 3):
-            pictures.append(draw_frame(array[len(array) // 2], SHEET_SIZE))
-    return pictures
+    shown = (picture_of(array, SHEET_SIZE) for array in inputs.uncached(SHEET_SIZE))
+    return [picture for picture in shown if picture is not None]

@@ -15,7 +15,7 @@ from bench.errors import DivergedError, UserError
 from bench.evaluation.metrics import pixel_counts
 from bench.evaluation.predictions import SCORE, UNKNOWN, Prediction
 from bench.experiment.job import Segmenter
-from bench.methods.base import Answer, Examples, Method
+from bench.methods.base import Answer, Examples, GivenAnswers, Method
 from bench.settings import Component
 
 MOST_TRAINING_SAMPLES_SCORED = 2000
@@ -54,7 +54,7 @@ class FoldData:
 
     def predictions(self, method: Method, part: Part) -> list[Prediction]:
         indices = self.fold.parts[part]
-        if not len(indices):
+        if not len(indices) or (isinstance(method, GivenAnswers) and part != "test"):
             return []
         scored = evenly_spaced(
             len(indices), MOST_TRAINING_SAMPLES_SCORED if part == "train" else len(indices)
@@ -70,8 +70,12 @@ class FoldData:
     def predicted_rows(self, method: Method, indices: NDArray[np.int64], inputs: Inputs) -> list[Prediction]:
         """`inputs` are the samples at `indices`, or pictures made from them."""
         masks = Inputs(self.dataset.masks, indices).arrays() if self.dataset.masks else None
+        if isinstance(method, GivenAnswers):
+            answers = method.answers_for([self.dataset.samples[at].id for at in indices], self.fold.number)
+        else:
+            answers = method.answers(inputs)
         rows = []
-        for position, (index, answer) in enumerate(zip(indices, method.answers(inputs), strict=True)):
+        for position, (index, answer) in enumerate(zip(indices, answers, strict=True)):
             sample = self.dataset.samples[index]
             if not np.isfinite(answer.scores).all():
                 raise DivergedError(f"The model's answer for {sample.id} is not a finite number.")

@@ -1,6 +1,7 @@
 """One planned run, and its identity."""
 
 import re
+import shlex
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 from bench.data.dataset import Dataset
 from bench.data.protocols import Fold
 from bench.digest import value_digest
-from bench.experiment.config import Config
+from bench.experiment.config import NO_PART_OF_A_RESULT, Config
 from bench.settings import targets_in
 
 SPLIT_COLUMNS = ("id", "split", "group", "fold", "subset", "view")
@@ -66,10 +67,13 @@ class Job:
     data: SplitData
     code_digest: str
     segmenter: Segmenter | None = None
+    reads: str | None = None
+    """The digest of the files that its model reads."""
 
     @property
     def recipe(self) -> dict[str, Any]:
-        return self.config.effective() | ({"segmenter": self.segmenter.id} if self.segmenter else {})
+        outside = {"segmenter": self.segmenter and self.segmenter.id, "reads": self.reads}
+        return self.config.effective() | {key: value for key, value in outside.items() if value}
 
     @cached_property
     def id(self) -> str:
@@ -83,9 +87,19 @@ class Job:
         return Path(self.config.output_dir, f"{re.sub(r'[^A-Za-z0-9_.-]', '_', name)}-{self.id}")
 
     @property
-    def unfinished_folder(self) -> Path:
-        """What a stopped attempt leaves for the next."""
-        return self.folder.with_name(f".unfinished-{self.folder.name}")
+    def command(self) -> str:
+        """What repeats it."""
+        own = [
+            override
+            for override in self.overrides
+            if re.split(r"[=./]", override.lstrip("+~"))[0] not in NO_PART_OF_A_RESULT
+        ]
+        return shlex.join(["python", "-m", "bench", *own])
+
+
+def unfinished_folder(run_folder: Path) -> Path:
+    """What a stopped attempt leaves for the next."""
+    return run_folder.with_name(f".unfinished-{run_folder.name}")
 
 
 def code_targets(config: Config) -> tuple[str, ...]:

@@ -7,7 +7,9 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from bench.commands import TOOLS
-from bench.errors import did_you_mean
+from bench.errors import did_you_mean, missing_extra
+
+LAUNCHER_EXTRAS = {"joblib": "joblib", "ray": "ray", "submitit_local": "slurm", "submitit_slurm": "slurm"}
 
 
 def unparsable(argument: str) -> str:
@@ -17,6 +19,8 @@ def unparsable(argument: str) -> str:
 
 
 def unknown_option(group: str, value: str, options: Collection[str]) -> str:
+    if group == "hydra/launcher" and value in LAUNCHER_EXTRAS:
+        return missing_extra(f"{group}={value}", LAUNCHER_EXTRAS[value])
     listed = ", ".join(options) or "none"
     return f"There is no {group}={value}. {did_you_mean(value, options)}\nOptions: {listed}"
 

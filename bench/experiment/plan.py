@@ -9,14 +9,15 @@ from bench.code_digest import code_digest
 from bench.data.dataset import Dataset, Loader
 from bench.data.download import DataUnavailableError
 from bench.data.protocols import Splitter
-from bench.digest import value_digest
+from bench.digest import files_digest, value_digest
 from bench.errors import UserError
 from bench.experiment.catalogue import entries, that_fit
 from bench.experiment.compose import Composer
 from bench.experiment.config import Config
-from bench.experiment.fitted import run_at, segmenter_in
+from bench.experiment.fitted import as_met_by, run_at, segmenter_in
 from bench.experiment.job import Job, Segmenter, SplitData, code_targets
 from bench.experiment.record import finished_record
+from bench.methods.settings import FittedSettings
 
 INHERITED = {"budget": "quick", "device": "auto", "precision": "auto"}
 """What a segmenter takes from the run that needs it, with the defaults. All seeds share one."""
@@ -86,7 +87,17 @@ class Planner:
     def _job(self, overrides: Sequence[str], config: Config, dataset: Dataset) -> Job:
         code = self._code_digest(code_targets(config))
         segmenter = self._segmenter(overrides, config, dataset) if "segmenter" in config.model.uses else None
-        return Job(tuple(overrides), config, self._split_data(config, dataset), code, segmenter)
+        if isinstance(model := config.model.parsed(), FittedSettings):
+            record = run_at(Path(model.run))
+            data = self._split_data(config, as_met_by(record, dataset, config.task.kind))
+            if data.data_digest == record.data.digest and data.split_digest != record.split.digest:
+                raise UserError(f"{model.run} was fitted on this very data. Name other data, with data=….")
+        else:
+            data = self._split_data(config, dataset)
+        if missing := [name for name in config.model.reads if not Path(name).is_file()]:
+            raise UserError(f"There is no file {missing[0]}.")
+        reads = files_digest(Path(), config.model.reads) if config.model.reads else None
+        return Job(tuple(overrides), config, data, code, segmenter, reads)
 
     def _segmenter(self, overrides: Sequence[str], config: Config, dataset: Dataset) -> Segmenter:
         if config.segmenter.run:
@@ -103,7 +114,11 @@ class Planner:
                 for key, default in INHERITED.items()
                 if getattr(config, key) != default
             ),
-            *(override for override in overrides if override.startswith(("output_dir=", "hydra"))),
+            *(
+                override
+                for override in overrides
+                if override.startswith(("output_dir=", "hydra", "+hydra", "checkpoint_every="))
+            ),
             *config.segmenter.overrides,
         )
         if own not in self._segmenters:
@@ -122,7 +137,8 @@ class Planner:
             ) from error
 
     def _split_data(self, config: Config, dataset: Dataset) -> SplitData:
-        key = value_digest(config.model_dump(mode="json", include={"task", "data", "protocol", "split"}))
+        choices = config.model_dump(mode="json", include={"task", "data", "protocol", "split"})
+        key = value_digest([choices, dataset.absent_classes])
         if key not in self._splits:
             protocol: Splitter = config.protocol.build()
             self._splits[key] = SplitData(dataset, protocol.folds(dataset.samples, config.split))

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from bench.errors import UserError
+from bench.evaluation.calibration import Calibration
 from bench.evaluation.predictions import PREDICTIONS_FILE
 
 RECORD_FILE = "record.json"
@@ -20,6 +21,8 @@ class DataRecord(BaseModel):
     credit: str
     classes: tuple[str, ...]
     remark: str = ""
+    left_out: dict[str, int] = {}
+    """Files, by what was wrong with them."""
 
 
 class SegmenterRecord(BaseModel):
@@ -70,6 +73,7 @@ class FitRecord(BaseModel):
     search: SearchRecord | None = None
     seconds: dict[str, float] = {}
     """Of fitting and testing, by the method's own phases."""
+    calibration: Calibration | None = None
 
 
 class Record(BaseModel):

@@ -1,8 +1,12 @@
 """What a command says when it ends, read from the records on disk."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from bench.console import console, number_table
+from bench.digest import value_digest
+from bench.evaluation.intervals import interval_of
+from bench.evaluation.tally import Tally
 from bench.experiment.job import Job
 from bench.experiment.record import Record
 from bench.report.cells import (
@@ -17,9 +21,14 @@ from bench.report.cells import (
     split_text,
 )
 from bench.report.claims import Claim, all_claims
+from bench.report.runs import read_run
 from bench.report.verdicts import comparability
 
 MOST_CLASSES_LISTED = 12
+
+
+Named = Sequence[tuple[str, Sequence[tuple[Job, Record]]]]
+"""Each recipe, with its seeds."""
 
 
 def print_results(results: Sequence[tuple[Job, Record]]) -> None:
@@ -29,28 +38,42 @@ def print_results(results: Sequence[tuple[Job, Record]]) -> None:
     for comparable in tables.values():
         named = _named(comparable)
         _print_scores(named)
-        _print_robustness([(name, record) for name, record in named if record.robustness])
+        _print_robustness([(name, seeds) for name, seeds in named if seeds[0][1].robustness])
     if len(results) == 1:
         _print_classes(results[0][1])
 
 
-def _named(results: Sequence[tuple[Job, Record]]) -> list[tuple[str, Record]]:
-    """Each run by its model, and the overrides that tell it from the others."""
+def _named(results: Sequence[tuple[Job, Record]]) -> Named:
+    """Each recipe by its model, and the overrides that tell it from the others."""
     shared = set.intersection(*(set(job.overrides) for job, _ in results))
-    named = []
+    by_recipe: dict[str, list[tuple[Job, Record]]] = {}
     for job, record in results:
-        varied = [override for override in job.overrides if override not in shared]
-        unsaid = [
-            override
-            for override in varied
-            if not override.startswith(("model=", "model.name=", "experiment="))
-        ]
-        named.append((" ".join([record.model, *unsaid]), record))
-    return named
+        by_recipe.setdefault(value_digest(job.recipe | {"seed": None}), []).append((job, record))
+    said = ("model=", "model.name=", "experiment=", "seed=")
+    return [
+        (
+            " ".join(
+                [record.model, *(o for o in job.overrides if o not in shared and not o.startswith(said))]
+            ),
+            seeds,
+        )
+        for seeds in by_recipe.values()
+        for job, record in seeds[:1]
+    ]
 
 
-def _print_scores(named: Sequence[tuple[str, Record]]) -> None:
-    first = named[0][1]
+def _score_cells(seeds: Sequence[tuple[Job, Record]]) -> list[str]:
+    """The mean ± half of its interval, and the interval, which need not lie evenly about it."""
+    mean = fmean(record.metrics["test"][record.headline] for _, record in seeds)
+    low, high = seeds[0][1].interval
+    if len(seeds) > 1:
+        low, high = interval_of(Tally.joined([read_run(job.folder).tally for job, _ in seeds]))
+    return [f"{mean:.1%} ± {50 * (high - low):.1f}", interval_text((low, high))]
+
+
+def _print_scores(named: Named) -> None:
+    records = [record for _, seeds in named for _, record in seeds]
+    first, has_seeds = records[0], len(records) > len(named)
     console.print(
         f"\n{first.task} on {data_text(first)}, protocol={first.protocol}: {split_text(first)}",
         style="bold",
@@ -58,14 +81,13 @@ def _print_scores(named: Sequence[tuple[str, Record]]) -> None:
     if first.per_class and (untested := [name for name in first.data.classes if name not in first.per_class]):
         console.print(f"The test part holds no sample of: {', '.join(untested)}.", style="yellow")
     further = list(further_scores([first]))
-    table = number_table(
-        "Run", [HEADLINES[first.headline], "95% interval", *(name.replace(", ", "\n") for name in further)]
-    )
-    for name, record in named:
-        score = f"{record.metrics['test'][record.headline]:.1%}"
-        table.add_row(name, score, interval_text(record.interval), *further_scores([record]).values())
+    headings = [HEADLINES[first.headline], "95% interval", *(name.replace(", ", "\n") for name in further)]
+    table = number_table("Run", [*headings, *["Seeds"] * has_seeds])
+    for name, seeds in named:
+        others = further_scores([record for _, record in seeds]).values()
+        table.add_row(name, *_score_cells(seeds), *others, *[str(len(seeds))] * has_seeds)
     claims = None if first.data.synthetic else all_claims().get(first.task)
-    models = {record.model for _, record in named}
+    models = {record.model for record in records}
     published = [row for row in claims.rows if models.intersection(row.models)] if claims else []
     published = [row for row in published if row.test_accuracy or row.val_accuracy]
     for claim in published:
@@ -73,9 +95,9 @@ def _print_scores(named: Sequence[tuple[str, Record]]) -> None:
     console.print(table)
     if claims and published:
         console.print(f"* {comparability(claims.paper)}", style="dim")
-    if first.shortcut and not any(record.preprocess for _, record in named):
+    if first.shortcut and not any(record.preprocess for record in records):
         console.print("For the score with position removed, add preprocess=centred.", style="dim")
-    for used in {record.segmenter.id: record.segmenter for _, record in named if record.segmenter}.values():
+    for used in {record.segmenter.id: record.segmenter for record in records if record.segmenter}.values():
         console.print(
             f"Masks by {used.model} ({used.id}), which has F1 {used.f1:.3f} on {used.data}.", style="dim"
         )
@@ -87,12 +109,12 @@ def _published_cells(claim: Claim, further: Sequence[str]) -> list[str]:
     return [f"{claim.name}, published*", accuracy, "", *map(fraction_text, claim.scores_under(further))]
 
 
-def _print_robustness(named: Sequence[tuple[str, Record]]) -> None:
+def _print_robustness(named: Named) -> None:
     if named:
         console.print("\nAccuracy on changed test photos, as the mean of three levels", style="bold")
-        table = number_table("Run", robustness_cells([named[0][1]]))
-        for name, record in named:
-            table.add_row(name, *robustness_cells([record]).values())
+        table = number_table("Run", robustness_cells([named[0][1][0][1]]))
+        for name, seeds in named:
+            table.add_row(name, *robustness_cells([record for _, record in seeds]).values())
         console.print(table)
 
 

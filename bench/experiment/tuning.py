@@ -3,6 +3,7 @@
 import gc
 import shutil
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from bench.digest import value_digest
 from bench.errors import DivergedError, UserError
 from bench.evaluation.metrics import metrics
 from bench.experiment.config import Config
-from bench.experiment.fitting import Fit, fit_once
+from bench.experiment.fitting import Fit
 from bench.experiment.folds import FoldData
 from bench.experiment.mistakes import invalid_values
 from bench.experiment.record import EXHIBITS_FILE, SearchRecord, TrialRecord
@@ -37,6 +38,8 @@ class Tuning:
     config: Config
     search: SearchSettings
     data: FoldData
+    fit: Callable[[dict[str, Any]], Fit]
+    """Of a candidate's values."""
     folder: Path
     """Holds a folder for each finished trial. Only the best so far keeps its model."""
     kept: list[KeptTrial] = field(default_factory=list)
@@ -94,7 +97,7 @@ class Tuning:
     def _train(self, values: dict[str, Any], folder: Path) -> KeptTrial:
         started = time.perf_counter()
         try:
-            fit = fit_once(self.config.candidate(values), self.data)
+            fit = self.fit(values)
             scores = metrics(self.data.predictions(fit.method, "val"))
         except (DivergedError, ValidationError) as error:
             cause = invalid_values(error) if isinstance(error, ValidationError) else str(error)

@@ -3,10 +3,10 @@
 import math
 import os
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bench.data.files import names_below
 from bench.data.tables import TableRow, read_table, span_of
 from bench.errors import UserError
 from bench.vision.video import VIDEO_SUFFIXES
@@ -64,7 +64,7 @@ def _videos_at(path: Path, plan: Plan) -> list[Path]:
         return [path]
     if not path.is_dir():
         raise UserError(f"There is no file or folder {path}.")
-    files = list(_files_below(path, set(), plan))
+    files = _files_below(path, plan)
     videos = [file for file in files if file.suffix.lower() in VIDEO_SUFFIXES]
     if not videos:
         raise UserError(f"There is no video in {path}. Videos end in {', '.join(VIDEO_SUFFIXES)}.")
@@ -74,21 +74,14 @@ def _videos_at(path: Path, plan: Plan) -> list[Path]:
     return videos
 
 
-def _files_below(folder: Path, seen: set[Path], plan: Plan) -> Iterator[Path]:
-    """In order, through links, and without hidden files such as macOS's `._clip.mp4`."""
-    if folder.resolve() in seen:
-        return
-    seen.add(folder.resolve())
-    try:
-        children = sorted(child for child in folder.iterdir() if not child.name.startswith("."))
-    except OSError as error:
-        plan.problems.append(f"Cannot read {folder}: {error.strerror}.")
-        return
-    for child in children:
-        if child.is_dir():
-            yield from _files_below(child, seen, plan)
-        elif child.is_file() or not child.exists():  # a broken link is reported, and a pipe never read
-            yield child
+def _files_below(folder: Path, plan: Plan) -> list[Path]:
+    """A broken link is among them, to be reported. A pipe is not, as reading it would never end."""
+
+    def note(error: OSError) -> None:
+        plan.problems.append(f"Cannot read {error.filename}: {error.strerror}.")
+
+    paths = (folder / name for name in names_below(folder, on_error=note))
+    return sorted(path for path in paths if path.is_file() or not path.exists())
 
 
 def _add_table(plan: Plan, table: Path, videos: dict[Path, Path], only_given: bool) -> None:

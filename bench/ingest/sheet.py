@@ -1,20 +1,17 @@
 """The contact sheet: the collection at a glance."""
 
-import math
 import os
 from itertools import count, zip_longest
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from bench.data.images import read_image
 from bench.errors import UserError
+from bench.figures.tiles import TILE, Tile, sheet_of
 from bench.ingest.manifest import Manifest
 from bench.ingest.names import SHEET_STEM
 
-TILE = 128
-CAPTION = 14
-COLUMNS = 12
 MOST_TILES = 240
 SIGNATURE = b"bench ingest"
 """A JPEG comment that tells our sheet, which may be replaced, from a user's file."""
@@ -23,22 +20,15 @@ SIGNATURE = b"bench ingest"
 def write_sheet(manifest: Manifest) -> Path:
     """Each tile is captioned with its line in the manifest and its label."""
     folder = manifest.path.parent
-    lines = _chosen_lines(manifest)
-    rows = max(1, math.ceil(len(lines) / COLUMNS))
-    sheet = Image.new("RGB", (TILE * max(1, min(len(lines), COLUMNS)), rows * (TILE + CAPTION)))
-    draw, font = ImageDraw.Draw(sheet), ImageFont.load_default_imagefont()
-    for index, line in enumerate(lines):
+    tiles: list[Tile] = []
+    for line in _chosen_lines(manifest):
         entry = manifest.by_line[line]
-        left, top = index % COLUMNS * TILE, index // COLUMNS * (TILE + CAPTION)
-        caption = f"{line} {entry.label}"
         try:
-            sheet.paste(Image.fromarray(read_image(folder / entry.path, TILE)), (left, top))
+            tiles.append((read_image(folder / entry.path, TILE), f"{line} {entry.label}"))
         except UserError:
-            caption = f"{line} unreadable"
-        # The built-in font has Latin letters only, six pixels wide.
-        draw.text((left + 2, top + TILE), caption.encode("ascii", "replace").decode()[: TILE // 6], font=font)
+            tiles.append((None, f"{line} unreadable"))
     path = _own_path(folder)
-    sheet.save(path, quality=85, comment=SIGNATURE)
+    sheet_of(tiles).save(path, quality=85, comment=SIGNATURE)
     return path
 
 

@@ -4,7 +4,6 @@ All frame distances of a block of pairs come from one matrix product. The recurr
 at once, in the lanes of the processor's vector registers.
 """
 
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -15,6 +14,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
+
+from bench.cores import cores
 
 Frames = NDArray[Any]
 """(T, D)"""
@@ -67,7 +68,7 @@ def dtw_distances(
             )  # fmt: skip
         distances[np.ix_(query.numbers, reference.numbers)] = found[:, : len(reference.numbers)]
 
-    threads = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    threads = cores()
     rows = min(rows, -(-sum(map(len, queries)) * -(-len(references) // LANES) // (4 * threads)) + 64)
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
         query_packs = _one_after_another(queries, mean, rows)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -83,3 +83,11 @@ class Method(ABC):
     @abstractmethod
     def load(self, folder: Path) -> None:
         """Take the place of `fit`, from what `save` wrote."""
+
+
+class GivenAnswers(Method):
+    """Answers that were worked out elsewhere. Only such a method is told samples' names."""
+
+    @abstractmethod
+    def answers_for(self, ids: Sequence[str], fold: int) -> Iterable[Answer]:
+        """For test samples."""

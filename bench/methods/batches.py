@@ -34,7 +34,11 @@ class BatchesInOrder:
     read: Callable[[range], Arrays]
 
     def __iter__(self) -> Iterator[Batch]:
-        for block in in_order(self.samples, self.batch_size):
+        return self.share(0, 1)
+
+    def share(self, rank: int, processes: int) -> Iterator[Batch]:
+        """Between them, the processes meet each sample once."""
+        for block in in_order(self.samples, self.batch_size)[rank::processes]:
             yield tuple(map(torch.from_numpy, self.read(block)))
 
 
@@ -48,6 +52,11 @@ class TrainingBatches:
     seed: int
     validate_every: int | None = None
     """Samples, where an epoch is too long to wait."""
+    drawn: int = 0
+    """Batches. Where a training is resumed, it starts above zero."""
+    rank: int = 0
+    processes: int = 1
+    """Each draws its own part of every batch."""
 
     @property
     def per_epoch(self) -> int:
@@ -59,17 +68,23 @@ class TrainingBatches:
         return min(self.per_epoch, max(1, self.validate_every // self.batch_size))
 
     def __iter__(self) -> Iterator[Batch]:
-        return islice(self._endless, len(self))
+        for batch in islice(self._endless, len(self) - self.drawn % len(self)):
+            self.drawn += 1
+            yield batch
 
     @cached_property
     def _endless(self) -> Iterator[Batch]:
-        return (batch for epoch in count() for batch in self.epoch(epoch))
+        # The first epoch's earlier batches are drawn again, which brings its generator to where it was.
+        first, earlier = divmod(self.drawn, self.per_epoch)
+        return islice((batch for epoch in count(first) for batch in self.epoch(epoch)), earlier, None)
 
     def epoch(self, number: int) -> Iterator[Batch]:
         rng = np.random.default_rng([self.seed, number])
         order = rng.permutation(self.samples)[: self.per_epoch * self.batch_size]
+        if self.rank:
+            rng = np.random.default_rng([self.seed, number, self.rank])
         for block in order.reshape(self.per_epoch, self.batch_size):
-            yield tuple(map(torch.from_numpy, self.draw(block, number, rng)))
+            yield tuple(map(torch.from_numpy, self.draw(block[self.rank :: self.processes], number, rng)))
 
 
 @dataclass(frozen=True)

@@ -45,12 +45,16 @@ def first_filters(network: nn.Module) -> dict[str, NDArray[Any]]:
     return {"filters": first.weight.detach().permute(0, 2, 3, 1).cpu().numpy()}
 
 
-def head_inputs(network: nn.Module, run: Callable[[], object]) -> NDArray[np.float32] | None:
-    """(B, F): what the network's `head`, or else its last dense layer, is given while `run` runs."""
+def head_of(network: nn.Module) -> nn.Module:
+    """Its `head`, or else its last dense layer."""
     head = getattr(network, "head", None)
     dense = [layer for layer in network.modules() if isinstance(layer, nn.Linear)]
-    reader = head if isinstance(head, nn.Module) else dense[-1] if dense else nn.Identity()
-    seen: list[Tensor] = []
+    return head if isinstance(head, nn.Module) else dense[-1] if dense else nn.Identity()
+
+
+def head_inputs(network: nn.Module, run: Callable[[], object]) -> NDArray[np.float32] | None:
+    """(B, F): what the network's head is given while `run` runs."""
+    reader, seen = head_of(network), list[Tensor]()
     with reader.register_forward_pre_hook(lambda _, arguments: seen.append(arguments[0].flatten(1).cpu())):
         run()
     return torch.cat(seen).numpy() if seen else None

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from bench.evaluation.metrics import pixel_counts
 from bench.evaluation.predictions import SCORE, Prediction
 
 
@@ -81,5 +80,8 @@ class Overlap(Objective):
         return ((logits > 0) & targets).sum(), ((logits > 0) | targets).sum()
 
     def predictions(self, logits: Tensor, targets: Tensor) -> list[Prediction]:
+        # torchmetrics is slow to import, and a loaded model does not need it.
+        from bench.evaluation.metrics import pixel_counts
+
         pairs = zip(torch.sigmoid(logits.float()).cpu().numpy(), targets.cpu().numpy(), strict=True)
         return [Prediction("", "", "", "", scores=pixel_counts(*pair)) for pair in pairs]

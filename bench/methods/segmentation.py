@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from torch import nn
 
 from bench.augment.policy import Augmentation
+from bench.cores import cores
 from bench.data.cache import Rows
 from bench.errors import UserError
 from bench.methods.base import Examples, FitReport, Inputs, Method
@@ -47,7 +48,7 @@ class Segmenter(TrainedMethod):
             batches.batch_size,
             lambda block: tuple(self._stacked(rows, block) for rows in checked),
         )
-        with ThreadPoolExecutor() as pool:
+        with ThreadPoolExecutor(cores()) as pool:
             report = self._train(nn.Sequential(FromPixels(), self.network), Overlap(), batches, validation)
             shown, shown_masks = next(batches.epoch(0))
         report.exhibits.update(shown_batch(shown), trained_on_masks=shown_masks.numpy())

@@ -141,6 +141,17 @@ class PretrainedSettings(Settings):
     network: Component
 
 
+class ExternalSettings(Settings):
+    predictions: str
+    split: str | None
+    """The split.csv that they were made with, to be checked against this run's."""
+
+
+class FittedSettings(Settings):
+    run: str
+    trust_code: bool
+
+
 class FeatureSettings(Settings):
     features: Component
     classifier: Component

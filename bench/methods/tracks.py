@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
+from bench.cores import cores
 from bench.data.inputs import Inputs
 from bench.methods.base import Method
 from bench.vision.hand_shape import MAP_NAMES, HandShape, describe, pose_between
@@ -66,7 +67,7 @@ class Tracker:
             return Sighting(matte, describe(frame, matte, self.settings, self.map_size))
 
         stream = iter(frames)
-        with ThreadPoolExecutor(cv2.getNumberOfCPUs()) as pool:
+        with ThreadPoolExecutor(cores()) as pool:
             while block := list(islice(stream, FRAMES_AT_ONCE)):
                 yield from pool.map(sighting, block, list(self.segmenter.predict(Inputs.of(block))))
 

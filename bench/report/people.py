@@ -85,7 +85,7 @@ def _name(curve: dict[int, Entry]) -> str:
 
 def _enrolled(entry: Entry) -> int:
     record = entry.record
-    return round(record.split.samples["train"] / len(record.fits) / len(record.data.classes))
+    return round(record.split.samples.get("train", 0) / len(record.fits) / len(record.data.classes))
 
 
 def _seconds_cells(seconds: dict[str, float]) -> list[str]:

@@ -10,6 +10,7 @@ from PIL import Image
 from bench.atomic import atomic_folder
 from bench.csv_files import as_typed, compressed, csv_text, read_columns
 from bench.evaluation.predictions import PREDICTIONS_FILE, ROBUSTNESS_FILE, SCORE
+from bench.experiment.compose import OWN_FILE_KEYS
 from bench.experiment.record import RECORD_FILE
 from bench.figures import FIGURES_FOLDER
 from bench.report.entries import Entry
@@ -26,7 +27,7 @@ def why_left_out(entry: Entry, own_data: bool) -> str | None:
         return "the same recipe was run again on later code"
     if record.data.synthetic:
         return "synthetic data"
-    if not own_data and any(word.startswith(("data.path=", "segmenter.run=")) for word in entry.overrides):
+    if not own_data and any(word.partition("=")[0] in OWN_FILE_KEYS for word in entry.overrides):
         return "they name your own files; --own-data lets them in"
     return None
 

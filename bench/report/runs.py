@@ -84,7 +84,7 @@ def read_runs(roots: Iterable[Path]) -> tuple[list[Run], list[str]]:
             if RECORD_FILE in files:
                 children.clear()
                 try:
-                    run = _read_run(Path(folder))
+                    run = read_run(Path(folder))
                     runs.setdefault(run.record.id, run)
                 except (UserError, OSError) as error:
                     problems.append(str(error))
@@ -100,7 +100,7 @@ def read_some_runs(roots: Sequence[Path]) -> tuple[list[Run], list[str]]:
     return runs, problems
 
 
-def _read_run(folder: Path) -> Run:
+def read_run(folder: Path) -> Run:
     record, path = read_record(folder), folder / PREDICTIONS_FILE
     _check_whole(record, folder)
     try:

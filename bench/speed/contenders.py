@@ -9,6 +9,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from PIL import Image
@@ -28,26 +29,31 @@ class Outcome:
     """In training, after the first epoch."""
     images_seen: int
     accuracy: float
+    """Of a sweep, the mean."""
     setting: str
 
 
-def run_ours(overrides: Sequence[str]) -> Outcome:
+def run_ours(arguments: Sequence[str]) -> Outcome:
+    """One run, or a sweep."""
     with TemporaryDirectory() as scratch:
-        seconds = _timed(["bench", *overrides, f"output_dir={Path(scratch, 'runs')}"], Path(scratch))
-        [path] = Path(scratch, "runs").glob(f"*/{RECORD_FILE}")
-        record = read_record(path.parent)
-    [fit] = record.fits
-    setting = f"{fit.details['device']}, {fit.details['precision']}"
-    return _outcome(seconds, fit.history, record.metrics["test"]["accuracy"], setting)
+        seconds = _timed(["bench", *arguments, f"output_dir={Path(scratch, 'runs')}"], Path(scratch))
+        records = [read_record(path.parent) for path in Path(scratch, "runs").glob(f"*/{RECORD_FILE}")]
+    details = records[0].fits[0].details
+    results = [(record.fits[0].history, record.metrics["test"]["accuracy"]) for record in records]
+    return _outcome(seconds, results, f"{details['device']}, {details['precision']}")
 
 
-def run_usual(job: Job, photos: Path, workers: int) -> Outcome:
+def run_usual(jobs: Sequence[Job], photos: Path, workers: int) -> Outcome:
     with TemporaryDirectory() as scratch:
-        trial = Path(scratch, "trial.json")
-        trial.write_text(json.dumps({**job.config.effective(), "photos": str(photos), "workers": workers}))
-        seconds = _timed(["bench.speed.usual", str(trial)], Path(scratch))
-        result = json.loads(Path(scratch, "result.json").read_bytes())
-    return _outcome(seconds, result["epochs"], result["accuracy"], f"{workers} workers")
+        trials = [Path(scratch, f"trial{number}.json") for number in range(len(jobs))]
+        for job, trial in zip(jobs, trials, strict=True):
+            trial.write_text(
+                json.dumps({**job.config.effective(), "photos": str(photos), "workers": workers})
+            )
+        names = ",".join(trial.name for trial in trials)
+        seconds = _timed(["bench.speed.usual", "-m", f"+trial={names}"], Path(scratch))
+        results = [json.loads(trial.with_suffix(".result").read_bytes()) for trial in trials]
+    return _outcome(seconds, [(own["epochs"], own["accuracy"]) for own in results], f"{workers} workers")
 
 
 def lay_out_photos(job: Job, folder: Path, size: int | None) -> Path:
@@ -84,7 +90,9 @@ def _timed(module_and_arguments: Sequence[str], scratch: Path) -> float:
     return time.perf_counter() - started
 
 
-def _outcome(seconds: float, epochs: Sequence[dict[str, float]], accuracy: float, setting: str) -> Outcome:
-    steady = epochs[1:]
+def _outcome(seconds: float, runs: Sequence[tuple[list[dict[str, float]], float]], setting: str) -> Outcome:
+    """From each run's epochs and accuracy."""
+    steady = [epoch for epochs, _ in runs for epoch in epochs[1:]]
     rate = sum(epoch["images"] for epoch in steady) / sum(epoch["seconds"] for epoch in steady)
-    return Outcome(seconds, rate, int(sum(epoch["images"] for epoch in epochs)), accuracy, setting)
+    seen = sum(epoch["images"] for epochs, _ in runs for epoch in epochs)
+    return Outcome(seconds, rate, int(seen), fmean(accuracy for _, accuracy in runs), setting)

@@ -29,14 +29,15 @@ class Race:
 
 def whole_process(overrides: Sequence[str], worker_counts: Sequence[int]) -> Race:
     """From the command to the test score, with a cold cache, from the photos as they are published."""
-    job = _job(overrides)
+    job, *others = _jobs(overrides)
     sizes = job.config.model.budgets[job.config.budget]
     epochs = sizes.epochs or (sizes.images_seen or 0) // len(job.data.folds[0].parts["train"])
     epochs = max(PROBE_EPOCHS, epochs)
     ours, usual, workers, rates = _race(
         overrides, sizes.image_size, epochs, worker_counts, resize_first=False
     )
-    name = f"Whole process, {sizes.image_size} px, {epochs} epochs, seed {job.config.seed}"
+    runs = f"a sweep of {len(others) + 1} jobs" if others else f"seed {job.config.seed}"
+    name = f"Whole process, {sizes.image_size} px, {epochs} epochs, {runs}"
     return Race(name, ours, usual, usual.seconds / ours.seconds, workers, rates)
 
 
@@ -55,23 +56,22 @@ def usual_worker_counts() -> list[int]:
 def _race(
     overrides: Sequence[str], size: int, epochs: int, worker_counts: Sequence[int], resize_first: bool
 ) -> tuple[Outcome, Outcome, int, dict[int, float]]:
-    def sized(epochs: int) -> Job:
+    def sized(epochs: int) -> list[str]:
         sizes = {"image_size": size, "epochs": epochs, "images_seen": "null"}
-        budget = _job(overrides).config.budget
-        return _job([*overrides, *(f"model.budgets.{budget}.{key}={value}" for key, value in sizes.items())])
+        return [*overrides, *(f"model.budgets.{budget}.{key}={value}" for key, value in sizes.items())]
 
-    job, rates = sized(epochs), dict[int, float]()
+    budget = _jobs(overrides)[0].config.budget
+    jobs, rates = _jobs(sized(epochs)), dict[int, float]()
     with TemporaryDirectory() as scratch:
-        photos = lay_out_photos(job, Path(scratch), size if resize_first else None)
+        photos = lay_out_photos(jobs[0], Path(scratch), size if resize_first else None)
         for workers in worker_counts if len(worker_counts) > 1 else ():
             error_console.print(f"{size} px: trying the usual way with {workers} workers", style="dim")
-            rates[workers] = run_usual(sized(PROBE_EPOCHS), photos, workers).images_per_second
+            rates[workers] = run_usual(_jobs(sized(PROBE_EPOCHS))[:1], photos, workers).images_per_second
         best = max(rates, key=rates.__getitem__, default=worker_counts[0])
         error_console.print(f"{size} px: timing the usual way with {best} workers, then ours", style="dim")
-        usual = run_usual(job, photos, best)
-    return run_ours(job.overrides), usual, best, rates
+        usual = run_usual(jobs, photos, best)
+    return run_ours(["-m", *sized(epochs)]), usual, best, rates
 
 
-def _job(overrides: Sequence[str]) -> Job:
-    [job] = Planner(Composer()).plan(overrides, multirun=False).jobs
-    return job
+def _jobs(overrides: Sequence[str]) -> list[Job]:
+    return Planner(Composer()).plan(overrides, multirun=True).jobs

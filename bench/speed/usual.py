@@ -2,18 +2,19 @@
 
 That is ImageFolder, torchvision transforms, a DataLoader and Lightning's defaults. It takes our network
 class as it is, so it shares the network's own savings, and its frozen layers get no gradients.
-Run as `python -m bench.speed.usual TRIAL.json`.
+It is a Hydra application: `python -m bench.speed.usual -m +trial=0.json,1.json`.
 """
 
 import json
-import sys
 import time
 from pathlib import Path
 from typing import Any
 
+import hydra
 import lightning.pytorch as lightning
 import torch
 from hydra.utils import instantiate
+from omegaconf import DictConfig
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
 from torchvision import transforms
@@ -73,7 +74,7 @@ def augmentations(policy: dict[str, Any]) -> list[Any]:
     ]
 
 
-def main(trial: dict[str, Any]) -> None:
+def train_and_test(trial: dict[str, Any]) -> dict[str, Any]:
     lightning.seed_everything(trial["seed"])
     augment, size, workers = (
         augmentations(trial["augmentation"]),
@@ -97,8 +98,14 @@ def main(trial: dict[str, Any]) -> None:
     trainer = lightning.Trainer(max_epochs=trial["sizes"]["epochs"], devices=1)
     trainer.fit(model, loader("train"), loader("val"))
     [scores] = trainer.test(model, loader("test"))
-    Path("result.json").write_text(json.dumps({"accuracy": scores["accuracy"], "epochs": model.epochs}))
+    return {"accuracy": scores["accuracy"], "epochs": model.epochs}
+
+
+@hydra.main(version_base="1.3", config_path=None)
+def main(config: DictConfig) -> None:
+    trial = Path(config.trial)
+    trial.with_suffix(".result").write_text(json.dumps(train_and_test(json.loads(trial.read_bytes()))))
 
 
 if __name__ == "__main__":
-    main(json.loads(Path(sys.argv[1]).read_bytes()))
+    main()

@@ -94,6 +94,9 @@ class Video:
         self._origin = (self._stream.start_time or 0) * self._tick
         self.duration = self._stated_duration()
         """Seconds, or `None` where the file does not say."""
+        self.stated_frames = self._stream.frames or (self.duration or 0) * float(
+            self._stream.average_rate or 0
+        )
 
     def frames(self, start: float = 0, end: float = math.inf, rate: float | None = None) -> Iterator[Frame]:
         """The frames from `start` until `end`: all of them, or at most about `rate` a second."""

@@ -1,0 +1,160 @@
+"""List a folder: a folder a class, or images and masks; either perhaps inside train, val and test."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from bench.data.dataset import Part
+from bench.data.files import names_below
+from bench.data.own.listing import (
+    HAND,
+    PART_NAMES,
+    Item,
+    Listing,
+    Problem,
+    folded,
+    has_kind,
+    kind_held,
+    part_named,
+    usual_spellings,
+)
+from bench.data.tables import read_table
+from bench.errors import UserError
+from bench.ingest.names import MANIFEST_FILE, SHEET_STEM
+from bench.settings import Kind
+
+IMAGE_WORDS = r"(?:jpeg)?images?|imgs?|photos?|pictures?|frames?|originals?"
+MASK_WORDS = r"masks?|labels?|annotations?|gt|ground[ _-]?truth|seg|segmentations?(?:class)?"
+ROLE_FOLDER = re.compile(rf"(?:(?P<rest>.*?)[ _-])??(?:(?P<mask>{MASK_WORDS})|{IMAGE_WORDS})")
+MASK_ENDING = re.compile(rf"[ _.-](?:{MASK_WORDS})$")
+
+
+def list_folder(root: Path, asked: Kind) -> Listing:
+    if not root.is_dir():
+        advice = " For a table, use data=csv." if root.is_file() else ""
+        raise UserError(f"data.path={root} is not a folder.{advice}")
+    names = names_below(root)
+    kind = kind_held([name for name in names if "/" in name], asked, root)
+    wanted = [name for name in names if has_kind(name, kind)]
+    if kind != "mask" and any("/" in name for name in wanted):
+        wanted = [name for name in wanted if "/" in name]
+    # An unpacked archive often holds one folder, which holds the rest.
+    while len(tops := {name.partition("/")[:2] for name in wanted}) == 1 and _is_a_wrapper(
+        *tops.pop(), wanted
+    ):
+        top = wanted[0].partition("/")[0]
+        names, wanted = (
+            [name[len(top) + 1 :] for name in own if name.startswith(f"{top}/")] for own in (names, wanted)
+        )
+        root /= top
+    listing = (
+        _with_masks(root, wanted) if kind == "mask" else _by_class(root, wanted, kind, asked == "joints")
+    )
+    listing.ignored += [
+        name for name in sorted({*names} - {*wanted}) if not name.startswith((MANIFEST_FILE, SHEET_STEM))
+    ]
+    if (root / MANIFEST_FILE).is_file():
+        listing.items = _with_listed_groups(root / MANIFEST_FILE, listing.items)
+    return listing
+
+
+def holds_masks(names: Sequence[str]) -> bool:
+    """Whether most pictures pair up with a mask."""
+    roles = [_role(name) for name in names if has_kind(name, "mask")]
+    return 4 * len(
+        {key for key, is_mask in roles if is_mask} & {key for key, is_mask in roles if not is_mask}
+    ) > len(roles)
+
+
+def _is_a_wrapper(top: str, slash: str, names: Sequence[str]) -> bool:
+    return (
+        bool(slash)
+        and top.lower() not in PART_NAMES
+        and (all(name.count("/") > 1 for name in names) or holds_masks(names))
+    )
+
+
+def _by_class(root: Path, names: Sequence[str], kind: Kind, by_action: bool) -> Listing:
+    listing, layout = Listing(root, kind, []), "<person>/<action>/<file>" if by_action else "<class>/<file>"
+    part_of = _parts({name.partition("/")[0] for name in names})
+    for name in names:
+        *folders, _ = name.split("/")
+        part = part_of[folders[0]] if folders else None
+        below = folders[1:] if part else folders
+        if len(below) < 1 + by_action:
+            lacking = "action" if below else "class"
+            listing.problems.append(
+                Problem(
+                    "no label", f"{root / name} has no {lacking}. Lay the files out as {layout}.", (name,)
+                )
+            )
+            below = ["", ""]
+        listing.items.append(Item(name, below[0], part, below[1] if by_action else ""))
+    places = {(item.part, item.label) for item in listing.items}
+    # `train/Lotus` and `test/lotus` are one class. Side by side, `A` and `a` are two.
+    if len({(part, folded(label)) for part, label in places}) == len(places):
+        usual = usual_spellings(item.label for item in listing.items)
+        listing.items = [
+            item if usual[item.label] == item.label else replace(item, label=usual[item.label])
+            for item in listing.items
+        ]
+    return listing
+
+
+def _parts(folders: set[str]) -> dict[str, Part | None]:
+    """A name such as `test tube` is a class, unless all of its neighbours look like parts too."""
+    loosely = {folder: part_named(folder) for folder in folders}
+    if all(loosely.values()) and len(set(loosely.values())) == len(folders):
+        return loosely
+    return {folder: PART_NAMES.get(folder.lower()) for folder in folders}
+
+
+def _with_masks(root: Path, names: Sequence[str]) -> Listing:
+    listing, masks = Listing(root, "mask", []), dict[str, list[str]]()
+    roles = {name: _role(name) for name in names}
+    for name, (key, is_mask) in roles.items():
+        if is_mask:
+            masks.setdefault(key, []).append(name)
+    if not masks:
+        raise UserError(
+            f"{root} has no masks. Lay it out as images/<file> and masks/<file>, with the same names."
+        )
+    for name, (key, is_mask) in roles.items():
+        if is_mask:
+            continue
+        if len(own := masks.get(key, [])) != 1:
+            found = f"several masks: {', '.join(own)}" if own else "no mask"
+            listing.problems.append(Problem("no mask", f"{root / name} has {found}.", (name,)))
+        part = next(filter(None, map(part_named, key.split("/")[:-1])), None)
+        listing.items.append(Item(name, HAND, part, mask=own[0] if own else None))
+    used = {item.mask for item in listing.items}
+    listing.ignored += [name for own in masks.values() for name in own if name not in used]
+    return listing
+
+
+def _role(name: str) -> tuple[str, bool]:
+    """What a picture and its mask have in common, and which of the two this is."""
+    path = PurePosixPath(folded(name))
+    stem, is_mask = MASK_ENDING.subn("", path.stem)
+    folders = []
+    for folder in path.parent.parts:
+        match = ROLE_FOLDER.fullmatch(folder)
+        is_mask |= bool(match and match["mask"])
+        folders.append(match["rest"] if match else folder)
+    return "/".join([*filter(None, folders), stem]), bool(is_mask)
+
+
+def _with_listed_groups(manifest: Path, items: Sequence[Item]) -> list[Item]:
+    """Also for a file that was moved to another class."""
+    rows = read_table(manifest, ["path", "group"])
+    by_path = {folded(row.cells["path"]).replace("\\", "/"): row.cells["group"] for row in rows}
+    by_file: dict[str, set[str]] = {}
+    for path, group in by_path.items():
+        by_file.setdefault(path.rpartition("/")[2], set()).add(group)
+
+    def group_of(name: str) -> str:
+        found = {by_path[name]} if name in by_path else by_file.get(name.rpartition("/")[2], set())
+        return next(iter(found)) if len(found) == 1 else ""
+
+    return [replace(item, group=group_of(folded(item.name))) for item in items]

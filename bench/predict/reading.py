@@ -1,0 +1,89 @@
+"""A file, read as the run read its own."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+import yaml
+
+from bench.cores import cores
+from bench.data.dataset import Source
+from bench.data.guinevere import LeapFiles
+from bench.data.images import IMAGE_SUFFIXES, ImageFiles
+from bench.data.joints.tables import JointFiles, JointSettings
+from bench.data.own.listing import SUFFIXES
+from bench.data.photo_clips import PhotoClips
+from bench.data.videos import VideoFiles, VideoSettings
+from bench.errors import UserError
+from bench.settings import Kind
+from bench.vision.video import VIDEO_SUFFIXES
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Reader:
+    kind: Kind
+    video: VideoSettings
+    joints: JointSettings
+    films_photos: bool
+    """Whether the run's clips were made from photos."""
+
+    @classmethod
+    def of_run(cls, folder: Path, kind: Kind) -> "Reader":
+        data = yaml.safe_load((folder / "config.yaml").read_bytes())["data"]
+        video, joints = VideoSettings(**data.get("video", {})), JointSettings(**data.get("joints", {}))
+        return cls(kind, video, joints, films_photos=data["_target_"] == "bench.data.kokul.KokulMudras")
+
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        if self.kind == "joints":
+            return (*SUFFIXES["joints"], ".json")
+        return (
+            VIDEO_SUFFIXES
+            if self.kind == "clip" and not self.films_photos
+            else IMAGE_SUFFIXES + VIDEO_SUFFIXES
+        )
+
+    def recording(self, path: Path) -> Source:
+        """Nothing of it is cached, so it needs no digest."""
+        place, suffix = (path.parent, (path.name,), ""), path.suffix.lower()
+        if self.kind == "joints" and suffix not in self.suffixes:
+            raise UserError(f"{path}: this model takes joint CSVs.")
+        if self.kind == "joints":
+            return LeapFiles(*place) if suffix == ".json" else JointFiles(*place, self.joints)
+        if self.films_photos and suffix in IMAGE_SUFFIXES:
+            return PhotoClips(ImageFiles(*place))
+        return VideoFiles(*place, self.video)
+
+
+def is_video(path: Path) -> bool:
+    return path.suffix.lower() in VIDEO_SUFFIXES
+
+
+def ahead(read: Callable[[Item], Value], items: Sequence[Item], window: int) -> Iterator[Value | UserError]:
+    """In order. Reading starts at once, in threads, and stays up to `window` items in front."""
+
+    def attempt(item: Item) -> Value | UserError:
+        try:
+            return read(item)
+        except UserError as error:
+            return error
+
+    def results() -> Iterator[Value | UserError]:
+        try:
+            while started:
+                started.extend(islice(starts, 1))
+                yield started.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    pool = ThreadPoolExecutor(cores())
+    starts = (pool.submit(attempt, item) for item in items)
+    started = deque(islice(starts, window))
+    return results()
