@@ -9,6 +9,8 @@ from rich.table import Table
 
 # No markup: paths and class names are a user's text, and may hold brackets.
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+if not console.is_terminal:
+    console.width = 120  # a log has room for a whole table
 error_console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 

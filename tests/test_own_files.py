@@ -156,8 +156,10 @@ def test_a_given_split_under_its_usual_names_keeps_its_test_part_and_loses_its_l
         Folder(path="set").load("image")
     samples = Folder(path="set", leave_out=True).load("image").samples
     assert Counter((sample.label, sample.supplied_part) for sample in samples) == {
-        ("a", "train"): 5, ("b", "train"): 6,
-        ("a", "test"): 1, ("b", "test"): 1,
+        ("a", "train"): 5,
+        ("b", "train"): 6,
+        ("a", "test"): 1,
+        ("b", "test"): 1,
     }
     assert len(planned("data=folder", "data.path=set", "task=dance_form", "protocol=paper").rows) == 14
 
@@ -174,8 +176,8 @@ def test_a_pattern_gives_the_groups():
 
 def test_a_class_that_is_one_video_is_split_in_blocks_with_gaps():
     for label, seeds in {"a": (0, 1), "b": (2, 3)}.items():
-        for frame in range(120):
-            blend = pattern(seeds[0], 32) * (1 - frame / 120) + pattern(seeds[1], 32) * (frame / 120)
+        for frame in range(200):
+            blend = pattern(seeds[0], 32) * (1 - frame / 200) + pattern(seeds[1], 32) * (frame / 200)
             save(f"frames/{label}/{frame}.png", blend.astype(np.uint8))
     data = planned("data=folder", "data.path=frames")
     assert "blocks" in data.dataset.remark
@@ -258,7 +260,8 @@ def in_a_palette(mask):
     [
         ("images/{}.jpg", "masks/{}.png", lambda mask: mask * np.uint8(255)),
         ("JPEGImages/{}.jpg", "Annotations/{}.PNG", in_a_palette),
-        ("all/{}.jpg", "all/{}_mask.bmp", lambda mask: ~mask),
+        ("all/{}.jpg", "all/{}_mask.png", lambda mask: mask),
+        ("all/{}.jpg", "all/{}.bmp", lambda mask: ~mask),
         ("train_images/{}.jpg", "train_labels/{}.png", lambda mask: mask.astype(np.uint8)),
         (
             "train/img/{}.jpg",

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bench.data.dataset import Dataset
-from bench.data.own.listing import folded
+from bench.data.spelling import folded
 from bench.errors import UserError
 from bench.experiment.record import RECORD_FILE, Record, read_record
 from bench.settings import Kind

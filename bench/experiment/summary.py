@@ -21,6 +21,7 @@ from bench.report.cells import (
     split_text,
 )
 from bench.report.claims import Claim, all_claims
+from bench.report.entries import meets_claims
 from bench.report.runs import read_run
 from bench.report.verdicts import comparability
 
@@ -86,7 +87,7 @@ def _print_scores(named: Named) -> None:
     for name, seeds in named:
         others = further_scores([record for _, record in seeds]).values()
         table.add_row(name, *_score_cells(seeds), *others, *[str(len(seeds))] * has_seeds)
-    claims = None if first.data.synthetic else all_claims().get(first.task)
+    claims = all_claims().get(first.task) if meets_claims(first) else None
     models = {record.model for record in records}
     published = [row for row in claims.rows if models.intersection(row.models)] if claims else []
     published = [row for row in published if row.test_accuracy or row.val_accuracy]

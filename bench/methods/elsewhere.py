@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bench.csv_files import as_typed
 from bench.data.masks import read_marks
-from bench.data.own.listing import folded
+from bench.data.spelling import folded
 from bench.data.tables import TableRow, read_table
 from bench.errors import UserError, did_you_mean
 from bench.evaluation.predictions import SCORE

@@ -71,10 +71,7 @@ class Entry:
     @property
     def is_real(self) -> bool:
         """Whether it may meet a published claim."""
-        return not (self.record.data.synthetic or self.outdated) and self.record.protocol in (
-            "paper",
-            "strict",
-        )
+        return meets_claims(self.record) and not self.outdated
 
     @property
     def is_cut_down(self) -> bool:
@@ -131,6 +128,10 @@ class Entry:
         """What makes a recipe stand for its model: a large budget, few tweaks, a good validation score."""
         validation = self.mean("val") if "val" in self.record.metrics else 0
         return BUDGETS.index(self.record.budget), -len(self.tweaks), validation
+
+
+def meets_claims(record: Record) -> bool:
+    return not record.data.synthetic and record.protocol in ("paper", "strict")
 
 
 def gather(runs: Sequence[Run]) -> list[Entry]:

@@ -7,10 +7,11 @@ from dataclasses import replace
 
 from bench.data.dataset import Sample
 from bench.data.files import in_counting_order
-from bench.data.own.listing import Item, folded
+from bench.data.own.listing import Item
+from bench.data.spelling import folded
 
 LEAST_CHAIN = 30
-BLOCKS = 6
+BLOCKS = 10
 GAP = 0.15
 """Of each block but the last."""
 
@@ -38,24 +39,28 @@ def with_chains_cut(samples: Sequence[Sample], same_bytes: Sequence[int]) -> lis
 
     Blocks follow the file names, with gaps between. A copy of an earlier block's frame is in a gap too.
     """
-    chains: dict[str, dict[str, list[int]]] = {}
+    classes: dict[str, list[int]] = {}
     for index, sample in enumerate(samples):
-        chains.setdefault(sample.label, {}).setdefault(sample.group, []).append(index)
-    cut = list(samples)
-    for label, own in chains.items():
-        size = sum(map(len, own.values()))
-        for group, chain in own.items():
-            is_most = 2 * len(chain) > size or len(own) < 3
-            if (
-                not is_most
-                or len(chain) < LEAST_CHAIN
-                or len({samples[at].supplied_part for at in chain}) > 1
-            ):
-                continue
-            block_of: dict[int, int] = {}
-            for place, index in enumerate(sorted(chain, key=lambda at: in_counting_order(samples[at].id))):
-                block, within = divmod(place * BLOCKS, len(chain))
-                in_gap = block < BLOCKS - 1 and within >= (1 - GAP) * len(chain)
-                in_gap = in_gap or block_of.setdefault(same_bytes[index], block) != block
-                cut[index] = replace(samples[index], group=f"{group}:{label}:block{block + 1}", in_gap=in_gap)
+        if sample.supplied_part in (None, "train"):
+            classes.setdefault(sample.label, []).append(index)
+    cut, held_out = (
+        list(samples),
+        {sample.group for sample in samples if sample.supplied_part in ("val", "test")},
+    )
+    for label, own in classes.items():
+        sizes = Counter(samples[index].group for index in own)
+        chains = {
+            group
+            for group, size in sizes.items()
+            if size >= LEAST_CHAIN and (2 * size > len(own) or len(sizes) < 3)
+        }
+        if not chains or held_out & sizes.keys():  # the second is a leak, to be reported
+            continue
+        block_of: dict[object, int] = {}
+        for place, index in enumerate(sorted(own, key=lambda at: in_counting_order(samples[at].id))):
+            block, within = divmod(place * BLOCKS, len(own))
+            in_gap = block < BLOCKS - 1 and within >= (1 - GAP) * len(own)
+            copies = same_bytes[index] if samples[index].group in chains else samples[index].group
+            in_gap = in_gap or block_of.setdefault(copies, block) != block
+            cut[index] = replace(samples[index], group=f"{label}:block{block + 1}", in_gap=in_gap)
     return cut

@@ -7,18 +7,8 @@ from pathlib import Path, PurePosixPath
 
 from bench.data.dataset import Part
 from bench.data.files import names_below
-from bench.data.own.listing import (
-    HAND,
-    PART_NAMES,
-    Item,
-    Listing,
-    Problem,
-    folded,
-    has_kind,
-    kind_held,
-    part_named,
-    usual_spellings,
-)
+from bench.data.own.listing import HAND, PART_NAMES, Item, Listing, Problem, has_kind, kind_held, part_named
+from bench.data.spelling import folded, usual_spellings
 from bench.data.tables import read_table
 from bench.errors import UserError
 from bench.ingest.names import MANIFEST_FILE, SHEET_STEM
@@ -61,7 +51,7 @@ def list_folder(root: Path, asked: Kind) -> Listing:
 
 def holds_masks(names: Sequence[str]) -> bool:
     """Whether most pictures pair up with a mask."""
-    roles = [_role(name) for name in names if has_kind(name, "mask")]
+    roles = _roles([name for name in names if has_kind(name, "mask")]).values()
     return 4 * len(
         {key for key, is_mask in roles if is_mask} & {key for key, is_mask in roles if not is_mask}
     ) > len(roles)
@@ -112,7 +102,7 @@ def _parts(folders: set[str]) -> dict[str, Part | None]:
 
 def _with_masks(root: Path, names: Sequence[str]) -> Listing:
     listing, masks = Listing(root, "mask", []), dict[str, list[str]]()
-    roles = {name: _role(name) for name in names}
+    roles = _roles(names)
     for name, (key, is_mask) in roles.items():
         if is_mask:
             masks.setdefault(key, []).append(name)
@@ -131,6 +121,18 @@ def _with_masks(root: Path, names: Sequence[str]) -> Listing:
     used = {item.mask for item in listing.items}
     listing.ignored += [name for own in masks.values() for name in own if name not in used]
     return listing
+
+
+def _roles(names: Sequence[str]) -> dict[str, tuple[str, bool]]:
+    """Where no name says so, a mask is the lossless file beside a JPEG."""
+    roles = {name: _role(name) for name in names}
+    if any(is_mask for _, is_mask in roles.values()):
+        return roles
+    photos = {key for name, (key, _) in roles.items() if name.lower().endswith((".jpg", ".jpeg"))}
+    return {
+        name: (key, key in photos and name.lower().endswith((".png", ".bmp")))
+        for name, (key, _) in roles.items()
+    }
 
 
 def _role(name: str) -> tuple[str, bool]:

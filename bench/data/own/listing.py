@@ -1,9 +1,6 @@
 """What a folder or a table says of its files, before any is opened."""
 
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -85,16 +82,3 @@ def kind_held(names: list[str], asked: Kind, where: Path) -> Kind:
 
 def has_kind(name: str, kind: Kind) -> bool:
     return name.lower().endswith(SUFFIXES[kind])
-
-
-def folded(text: str) -> str:
-    """Without what differs by typing, or between macOS and other systems."""
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
-
-
-def usual_spellings(words: Iterable[str]) -> dict[str, str]:
-    """For each word, the commonest way in which it is written."""
-    counts, usual = Counter(words), dict[str, str]()
-    for word in sorted(counts, key=lambda word: (-counts[word], word)):
-        usual.setdefault(folded(word), " ".join(unicodedata.normalize("NFC", word).split()))
-    return {word: usual[folded(word)] for word in counts}

@@ -7,17 +7,8 @@ from pathlib import Path
 
 from bench.csv_files import as_typed
 from bench.data.files import names_below
-from bench.data.own.listing import (
-    HAND,
-    Fault,
-    Item,
-    Listing,
-    Problem,
-    folded,
-    kind_held,
-    part_named,
-    usual_spellings,
-)
+from bench.data.own.listing import HAND, Fault, Item, Listing, Problem, kind_held, part_named
+from bench.data.spelling import folded, usual_spellings
 from bench.data.tables import NoHeaderError, TableRow, read_table
 from bench.errors import UserError
 from bench.settings import Kind
