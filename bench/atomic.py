@@ -43,7 +43,7 @@ def put_in_place(staged: Path, destination: Path, *, replace: bool) -> None:
 def flush_below(folder: Path) -> None:
     """After a power cut, a renamed file could otherwise be empty."""
     for path in filter(Path.is_file, folder.rglob("*")):
-        with path.open("ab") as file:
+        with path.open("ab" if os.name == "nt" else "rb") as file:
             os.fsync(file.fileno())
 
 

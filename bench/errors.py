@@ -17,7 +17,9 @@ class DivergedError(UserError):
 
 
 def causes(error: BaseException | None) -> Iterator[BaseException]:
-    while error is not None:
+    seen: list[BaseException] = []
+    while error is not None and error not in seen:  # a cause that is raised again closes a circle
+        seen.append(error)
         yield error
         error = error.__cause__ or error.__context__
 

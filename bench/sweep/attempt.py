@@ -12,7 +12,7 @@ from omegaconf import DictConfig
 
 from bench.atomic import atomic_file
 from bench.experiment.job import unfinished_folder
-from bench.sweep.failures import Failure, failure_file, failure_of
+from bench.sweep.failures import Failure, failure_file, failure_of, forget_failure
 from bench.sweep.progress import tell
 from bench.sweep.team import SweepStoppedError, perform
 from bench.sweep.tickets import News, Order, Ticket, Word, ticket_file
@@ -52,9 +52,7 @@ def _locked_attempt(ticket: Ticket) -> News:
     if failure:
         _keep(failure, ticket)
         return News(number=ticket.number, status="failed", failure=failure)
-    failure_file(ticket.folder).unlink(missing_ok=True)
-    with suppress(OSError):
-        failure_file(ticket.folder).parent.rmdir()
+    forget_failure(ticket.folder)
     return News(number=ticket.number, status="done")
 
 

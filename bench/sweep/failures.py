@@ -2,6 +2,7 @@
 
 import signal
 import traceback
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
@@ -26,6 +27,12 @@ class Failure(BaseModel):
 
 def failure_file(run_folder: Path) -> Path:
     return run_folder.parent / "failed" / f"{run_folder.name}.json"
+
+
+def forget_failure(run_folder: Path) -> None:
+    with suppress(OSError):
+        failure_file(run_folder).unlink()
+        failure_file(run_folder).parent.rmdir()
 
 
 def failure_of(error: Exception) -> Failure:

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
+from bench.atomic import is_free
 from bench.console import console
 from bench.experiment.job import Job, unfinished_folder
 from bench.experiment.plan import Plan
 from bench.experiment.record import finished_record
 from bench.figures import draw_figures
-from bench.sweep.failures import failure_file
-from bench.sweep.tickets import News
+from bench.sweep.failures import failure_file, forget_failure
+from bench.sweep.tickets import News, lock_file
 
 
 def print_intentions(plan: Plan) -> None:
@@ -31,6 +33,14 @@ def _intention(job: Job) -> str:
     return "resume" if unfinished_folder(job.folder).exists() else "run"
 
 
+def _tidy(run_folder: Path) -> None:
+    """After a command that was killed just as this run ended."""
+    forget_failure(run_folder)
+    with suppress(OSError):
+        if (lock := lock_file(run_folder)).exists() and is_free(lock):
+            lock.unlink()
+
+
 def summarise(plan: Plan, endings: Mapping[Path, News]) -> int:
     """Print the results from the records on disk, and return the number of jobs that failed."""
     # It loads SciPy, which a config error need not wait for.
@@ -42,6 +52,7 @@ def summarise(plan: Plan, endings: Mapping[Path, News]) -> int:
         # A forced run that failed leaves the earlier record in place.
         if record and not (news and news.failure):
             draw_figures(job.folder)  # where an earlier command was stopped before it drew them
+            _tidy(job.folder)
             results.append((job, record))
             done += bool(news and news.status == "done")
         else:

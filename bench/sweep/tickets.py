@@ -32,12 +32,16 @@ class Ticket(BaseModel):
 
     @property
     def lock_file(self) -> Path:
-        return self.folder.with_name(f".{self.folder.name}.lock")
+        return lock_file(self.folder)
 
     def record(self) -> Record | None:
         """Once the job is done."""
         record = finished_record(self.folder)
         return record if record and record.finished != self.replaces else None
+
+
+def lock_file(run_folder: Path) -> Path:
+    return run_folder.with_name(f".{run_folder.name}.lock")
 
 
 def ticket_file(sweep: Path, number: int) -> Path:

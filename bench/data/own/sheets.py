@@ -33,6 +33,8 @@ def list_table(table: Path, root: Path | None, asked: Kind) -> Listing:
         for column in ("label", "action", heading)
         if column in rows[0].cells
     }
+    if "label" in usual:  # in an alphabet, `A` and `a` may be two classes
+        usual["label"] |= {label: label for label in usual["label"] if len(label) == 1}
     items, problems = dict[Item, None](), []
     for row in rows:
         cells = row.cells | {column: spelling[row.cells[column]] for column, spelling in usual.items()}
