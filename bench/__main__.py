@@ -1,5 +1,6 @@
 """`python -m bench`: a tool, or else an experiment."""
 
+import gc
 import signal
 import sys
 from importlib import import_module
@@ -25,4 +26,8 @@ def main(arguments: list[str]) -> int:
 
 if __name__ == "__main__":
     exit_on_sigterm()
-    sys.exit(main(sys.argv[1:]))
+    # The collector would scan torch's objects again and again as they load, and once more at the exit.
+    gc.set_threshold(500_000)
+    exit_status = main(sys.argv[1:])
+    gc.freeze()
+    sys.exit(exit_status)

@@ -116,7 +116,7 @@ def test_a_long_large_video_gives_a_bounded_clip_that_covers_it():
     film("videos/a/long.mp4", [np.full((432, 768, 3), 2 * level, np.uint8) for level in range(120)])
     film("videos/b/short.MOV")
     shutil.copy("videos/b/short.MOV", "videos/b/copy.mov")
-    dataset = Folder(path="videos", video={"most_frames": 10}).load("clip")
+    dataset = Folder(path="videos", least_groups=1, video={"most_frames": 10}).load("clip")
     clip = dataset.inputs.read(0, None)
     assert (clip.shape, clip[0].mean() < 10, clip[-1].mean() > 200) == ((10, 216, 384, 3), True, True)
     assert len({sample.group for sample in dataset.samples}) == 2

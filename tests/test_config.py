@@ -85,7 +85,10 @@ def test_every_option_composes():
         "logger",
     ):
         for overrides in composer.expand([f"{group}=glob(*)", "model.name=resnet18"], multirun=True):
-            path = ["data.path=."] * ("data=folder" in overrides)
+            path = ["data.path=."] * bool({"data=folder", "data=csv"} & {*overrides})
+            path += ["model.predictions=x"] * ("model=external" in overrides)
+            if {"model=fitted", "protocol=test_only"} & {*overrides}:
+                path += ["model=fitted", "model.run=x"]
             path += ["task=identity"] * ("preprocess=centred" in overrides)
             assert composer.config([*overrides, *path]).model.name == "resnet18"
 

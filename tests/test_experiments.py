@@ -48,7 +48,7 @@ def test_a_row_trains(bench, experiment):
 
 def test_dance_form_has_no_stand_in_and_takes_no_hands(bench):
     assert "github.com/Mrutyunjay01" in bench("task=dance_form").err
-    assert "These do: folder, hackerearth-dance" in bench("task=dance_form", "data=rendered").err
+    assert "These do: csv, folder, hackerearth-dance" in bench("task=dance_form", "data=rendered").err
 
 
 def test_the_paper_protocol_splits_copies_and_augments_no_further(bench):

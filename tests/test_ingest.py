@@ -52,7 +52,7 @@ def test_folders_become_a_data_set_grouped_by_video(ingest):
     write("videos/a/pataka/._take.mp4", "a resource fork")
     assert ingest("videos").status == 0
     assert list(rows()[0])[:3] == ["path", "label", "group"]
-    samples = Folder(path="out").load("image").samples
+    samples = Folder(path="out").listing("image").items
     assert sorted(sample.label for sample in samples) == 3 * ["mushti"] + 6 * ["pataka"]
     assert len({sample.group for sample in samples}) == 3
     for row in rows():
@@ -250,7 +250,7 @@ def test_a_users_text_stays_text(ingest):
     write("table.csv", "\n".join(["video,start,end,label,performer", *lines]))
     assert ingest("--segments", "table.csv").status == 0
     assert {path.name for path in Path().iterdir()} == {"=cmd: [x].mp4", "table.csv", "out"}
-    found = {sample.label for sample in Folder(path="out").load("image").samples}
+    found = {sample.label for sample in Folder(path="out").listing("image").items}
     assert len(found) == len(labels)
     assert "पताका" in found
     assert not any(cell.startswith(tuple("=+-@")) for row in rows() for cell in row.values())

@@ -83,8 +83,9 @@ def table(joints, heading=str, separator=",", seconds=1, millimetres=1):
 
 def read(text, **units):
     write("tables/a/wave/1.csv", text)
-    write("tables/b/wave/1.csv", "")
-    return Folder(path="tables", joints=units).load("joints").inputs.read(0, None)
+    units_of_table = {"seconds": 1e-3, "millimetres": 1000} if units else {}
+    write("tables/b/wave/1.csv", table(record("wave", 1, 0, 0)[:20], **units_of_table))
+    return Folder(path="tables", least_groups=1, joints=units).load("joints").inputs.read(0, None)
 
 
 def test_joint_tables_as_people_save_them():

@@ -19,3 +19,13 @@ def test_both_sides_do_the_same_work(bench, comparison, jobs):
     [race] = json.loads(Path("outputs/speed.json").read_text())["races"]
     assert race["ours"]["images_seen"] == race["usual"]["images_seen"] == 96 * jobs
     assert race["speedup"] == race["usual"]["seconds"] / race["ours"]["seconds"]
+
+
+def test_both_sides_predict_with_the_same_model(bench, monkeypatch):
+    monkeypatch.setattr("bench.speed.predicting.REPEATS", 1)
+    monkeypatch.setenv("BENCH_IN_PROCESS", "1")
+    tiny = ["data=rendered", "data.performers=3", "budget=smoke", "model.network.pretrained=false"]
+    outcome = bench("speed", *tiny, "model.network.name=test_resnet", "--only", "predict")
+    assert outcome.status == 0, outcome.err
+    [race] = json.loads(Path("outputs/speed.json").read_text())["races"]
+    assert (race["photos"], race["agreement"] > 0.7) == (30, True)

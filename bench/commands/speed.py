@@ -13,10 +13,12 @@ from bench.errors import UserError
 from bench.experiment.compose import Composer
 from bench.experiment.config import Config
 from bench.experiment.resources import hardware
+from bench.speed.predicting import predicting_race
 from bench.speed.races import Race, steady_state, usual_worker_counts, whole_process
 
 RECIPE = ("task=mudra", "data=kokul-mudras", "model=gamnet")
 TRANSFER_RECIPE = ("task=dance_form", "data=hackerearth-dance", "model=dance_resnet50")
+PREDICT_RECIPE = ("task=mudra", "data=kokul-mudras", "model=resnet18")
 SWEEP_RECIPE = (
     "task=sign_digits",
     "data=sl-digits",
@@ -37,8 +39,8 @@ def main(arguments: list[str]) -> int:
     )
     parser.add_argument(
         "--only",
-        choices=["whole", "steady", "transfer", "sweep", "dtw"],
-        help="one of those two; or the dance paper's ResNet-50 (9 minutes a seed), a sweep, or DTW",
+        choices=["whole", "steady", "transfer", "sweep", "predict", "dtw"],
+        help="one of those two; or the dance paper's ResNet-50 (9 minutes a seed), a sweep, predict, or DTW",
     )
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2], metavar="N", help="for transfer")
     parser.add_argument("--steady-size", type=int, default=224, metavar="PX", help="default: 224")
@@ -48,8 +50,12 @@ def main(arguments: list[str]) -> int:
     if options.only == "dtw":
         return _race_dtw(options.out)
     composer = Composer()
-    recipe = {"transfer": TRANSFER_RECIPE, "sweep": SWEEP_RECIPE}.get(options.only, RECIPE)
+    recipe = {"transfer": TRANSFER_RECIPE, "sweep": SWEEP_RECIPE, "predict": PREDICT_RECIPE}.get(
+        options.only, RECIPE
+    )
     overrides = list({word.partition("=")[0]: word for word in (*recipe, *options.overrides)}.values())
+    if options.only == "predict":
+        return _race_predict(overrides, options.out)
     configs = [composer.config(job) for job in composer.expand(overrides, multirun=options.only == "sweep")]
     _check_that_the_peer_can_follow(configs)
 
@@ -66,6 +72,17 @@ def main(arguments: list[str]) -> int:
         _print(race)
     _write_record(options.out, overrides, races)
     console.print(f"Record ({configs[0].data.name}): {options.out}")
+    return 0
+
+
+def _race_predict(overrides: Sequence[str], out: Path) -> int:
+    race = predicting_race(overrides)
+    console.print(
+        f"{race.photos:,} photos: ours {race.our_seconds:.1f} s, the usual loop {race.peer_seconds:.1f} s, "
+        f"{race.peer_seconds / race.our_seconds:.1f}×. The answers agree on {race.agreement:.1%}."
+    )
+    _write_record(out, overrides, [race])
+    console.print(f"Record: {out}")
     return 0
 
 

@@ -27,6 +27,7 @@ from bench.locations import shipped
 
 OWN_FILE_KEYS = ("data.path", "data.root", "segmenter.run", "model.run", "model.predictions", "model.split")
 PATH_KEYS = (*OWN_FILE_KEYS, "output_dir", "hydra.sweep.dir", "data.group_pattern")
+OPTIONAL_KEYS = ("data.root", "data.group_pattern", "segmenter.run", "model.split")
 AUTOMATIC = ("data=auto", "augmentation=auto", "optimizer=auto")
 
 
@@ -121,7 +122,8 @@ def _plain(composed: DictConfig, resolve: bool) -> object:
 def _quote_path(argument: str) -> str:
     """Let a path hold spaces, brackets and any script, which Hydra's grammar would reject."""
     key, _, value = argument.partition("=")
-    if key.lstrip("+") not in PATH_KEYS or value == "null" or value.startswith(("'", '"')):
+    is_unset = value == "null" and key in OPTIONAL_KEYS
+    if key.lstrip("+") not in PATH_KEYS or is_unset or value.startswith(("'", '"')):
         return argument
     literal = re.sub(r"(\\*)\$\{", r"\1\1\\${", os.path.expanduser(value))
     return f"{key}={QuotedString(literal, Quote.single).with_quotes()}"

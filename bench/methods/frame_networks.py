@@ -43,6 +43,11 @@ def _fresh_embedder(config: str, size: int, device: torch.device, seed: int) -> 
     return _Embedder(build_network(Component.model_validate_json(config), 0, size), size, device)
 
 
+@lru_cache(maxsize=1)
+def _stored_embedder(config: str, size: int, device: torch.device, folder: Path, version: int) -> _Embedder:
+    return _Embedder(load_network(Component.model_validate_json(config), 0, size, folder), size, device)
+
+
 class Embedded:
     """The `FrameFeatures` of a layer of a frozen network."""
 
@@ -83,8 +88,11 @@ class Embedded:
                 save_network(self.embedder.network, staged)
 
     def load(self, folder: Path) -> None:
-        network = load_network(self.config, 0, self.size, self._shared(folder))
-        self.embedder = _Embedder(network, self.size, self.device)
+        shared = self._shared(folder).resolve()
+        version = shared.is_dir() and shared.stat().st_ctime_ns
+        self.embedder = _stored_embedder(
+            self.config.model_dump_json(), self.size, self.device, shared, version
+        )
 
     def _shared(self, folder: Path) -> Path:
         return folder.parent / f"{BACKBONE_FOLDER}-{self.config.arguments['name']}"

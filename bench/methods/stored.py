@@ -46,7 +46,10 @@ def load_method(folder: Path | str, *, device: Device = "auto", trust_code: bool
             f"{folder} would run code from outside bench: {', '.join(foreign)}. "
             "If you trust it, pass --trust-code, or trust_code=True from Python."
         )
-    method = blueprint.build(device)
+    try:
+        method = blueprint.build(device)
+    except ImportError as error:
+        raise UserError(f"{folder} needs {blueprint.method.target}. Put its file on PYTHONPATH.") from error
     method.trust_code = trust_code
     method.load(Path(folder))
     return method

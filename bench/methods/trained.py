@@ -21,6 +21,8 @@ from bench.methods.weights import build_network, load_network, save_network
 from bench.settings import Component
 
 LEAST_VALIDATION_SAMPLES = 512
+SMALL_PICTURES = 128
+"""Pixels a side. Larger batches of these are quicker, and cost little memory."""
 
 
 class TrainedMethod(Method):
@@ -94,7 +96,8 @@ class TrainedMethod(Method):
         self.network.eval()
         trained.to(self.torch_device)
         torch.manual_seed(self.setup.seed)  # some networks add noise at test time
-        for batch in BatchesInOrder(samples, self.sizes.batch_size, read):
+        at_once = self.sizes.batch_size * (2 if self.sizes.image_size <= SMALL_PICTURES else 1)
+        for batch in BatchesInOrder(samples, at_once, read):
             with torch.inference_mode():
                 logits = trained(*(tensor.to(self.torch_device) for tensor in batch)).cpu()
             yield logits

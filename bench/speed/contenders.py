@@ -36,7 +36,7 @@ class Outcome:
 def run_ours(arguments: Sequence[str]) -> Outcome:
     """One run, or a sweep."""
     with TemporaryDirectory() as scratch:
-        seconds = _timed(["bench", *arguments, f"output_dir={Path(scratch, 'runs')}"], Path(scratch))
+        seconds = timed(["bench", *arguments, f"output_dir={Path(scratch, 'runs')}"], Path(scratch))
         records = [read_record(path.parent) for path in Path(scratch, "runs").glob(f"*/{RECORD_FILE}")]
     details = records[0].fits[0].details
     results = [(record.fits[0].history, record.metrics["test"]["accuracy"]) for record in records]
@@ -51,7 +51,7 @@ def run_usual(jobs: Sequence[Job], photos: Path, workers: int) -> Outcome:
                 json.dumps({**job.config.effective(), "photos": str(photos), "workers": workers})
             )
         names = ",".join(trial.name for trial in trials)
-        seconds = _timed(["bench.speed.usual", "-m", f"+trial={names}"], Path(scratch))
+        seconds = timed(["bench.speed.usual", "-m", f"+trial={names}"], Path(scratch))
         results = [json.loads(trial.with_suffix(".result").read_bytes()) for trial in trials]
     return _outcome(seconds, [(own["epochs"], own["accuracy"]) for own in results], f"{workers} workers")
 
@@ -71,7 +71,7 @@ def lay_out_photos(job: Job, folder: Path, size: int | None) -> Path:
     return folder
 
 
-def _timed(module_and_arguments: Sequence[str], scratch: Path) -> float:
+def timed(module_and_arguments: Sequence[str], scratch: Path) -> float:
     environment = {
         **os.environ,
         "BENCH_CACHE": str(scratch / "cache"),

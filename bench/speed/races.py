@@ -29,7 +29,7 @@ class Race:
 
 def whole_process(overrides: Sequence[str], worker_counts: Sequence[int]) -> Race:
     """From the command to the test score, with a cold cache, from the photos as they are published."""
-    job, *others = _jobs(overrides)
+    job, *others = planned(overrides)
     sizes = job.config.model.budgets[job.config.budget]
     epochs = sizes.epochs or (sizes.images_seen or 0) // len(job.data.folds[0].parts["train"])
     epochs = max(PROBE_EPOCHS, epochs)
@@ -60,18 +60,18 @@ def _race(
         sizes = {"image_size": size, "epochs": epochs, "images_seen": "null"}
         return [*overrides, *(f"model.budgets.{budget}.{key}={value}" for key, value in sizes.items())]
 
-    budget = _jobs(overrides)[0].config.budget
-    jobs, rates = _jobs(sized(epochs)), dict[int, float]()
+    budget = planned(overrides)[0].config.budget
+    jobs, rates = planned(sized(epochs)), dict[int, float]()
     with TemporaryDirectory() as scratch:
         photos = lay_out_photos(jobs[0], Path(scratch), size if resize_first else None)
         for workers in worker_counts if len(worker_counts) > 1 else ():
             error_console.print(f"{size} px: trying the usual way with {workers} workers", style="dim")
-            rates[workers] = run_usual(_jobs(sized(PROBE_EPOCHS))[:1], photos, workers).images_per_second
+            rates[workers] = run_usual(planned(sized(PROBE_EPOCHS))[:1], photos, workers).images_per_second
         best = max(rates, key=rates.__getitem__, default=worker_counts[0])
         error_console.print(f"{size} px: timing the usual way with {best} workers, then ours", style="dim")
         usual = run_usual(jobs, photos, best)
     return run_ours(["-m", *sized(epochs)]), usual, best, rates
 
 
-def _jobs(overrides: Sequence[str]) -> list[Job]:
+def planned(overrides: Sequence[str]) -> list[Job]:
     return Planner(Composer()).plan(overrides, multirun=True).jobs

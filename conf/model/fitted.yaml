@@ -4,7 +4,7 @@ defaults:
 name: fitted
 description: The model of a finished run, as model.run=RUN_DIR, scored on other data.
 fits: [image, mask, clip, joints]
-reads: ["${model.run}/record.json"]
 _target_: bench.methods.elsewhere.Fitted
 run: ???
 trust_code: false
+reads: ["${model.run}/record.json"]
