@@ -16,7 +16,7 @@ def main(arguments: list[str]) -> int:
     try:
         status: int = command.main(arguments[1:] if is_tool else arguments)
     except (UserError, OSError) as error:
-        print(disk_problem(error) or error, file=sys.stderr)
+        print((isinstance(error, OSError) and disk_problem(error)) or error, file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("Interrupted. Finished work is kept.", file=sys.stderr)

@@ -51,7 +51,6 @@ def summarise(plan: Plan, endings: Mapping[Path, News]) -> int:
         news, record = endings.get(job.folder), finished_record(job.folder)
         # A forced run that failed leaves the earlier record in place.
         if record and not (news and news.failure):
-            draw_figures(job.folder)  # where an earlier command was stopped before it drew them
             _tidy(job.folder)
             results.append((job, record))
             done += bool(news and news.status == "done")
@@ -71,4 +70,6 @@ def summarise(plan: Plan, endings: Mapping[Path, News]) -> int:
         console.print(f"Results: {folder}")
     for folder in {failure_file(job.folder).parent for job in plan.jobs if failure_file(job.folder).exists()}:
         console.print(f"Causes: {folder}. The same line tries those jobs again.")
+    for job, _ in results:
+        draw_figures(job.folder)  # where an earlier command was stopped before it drew them
     return len(failures)
