@@ -45,7 +45,7 @@ FORMS = [
     (".PNG", "PNG", lambda image: (image.quantize(256), {})),
     (".png", "PNG", with_hidden_noise),
     (".webp", "WEBP", turned),
-    (".bmp", "BMP", lambda image: (image, {})),
+    ("", "BMP", lambda image: (image, {})),
     (".tiff", "TIFF", turned),
     (".jpeg", "JPEG", lambda image: (image.convert("CMYK"), {})),
     (".HEIC", "HEIF", turned),
@@ -162,6 +162,15 @@ def test_a_given_split_under_its_usual_names_keeps_its_test_part_and_loses_its_l
         ("b", "test"): 1,
     }
     assert len(planned("data=folder", "data.path=set", "task=dance_form", "protocol=paper").rows) == 14
+
+
+def test_a_manifest_beside_the_folder_that_holds_the_classes_is_used():
+    photos("set/photos")
+    write(
+        "set/manifest.csv",
+        "path,group\n" + "".join(f"photos/{'ab'[n % 2]}/{n}.jpg,{n // 4}\n" for n in range(12)),
+    )
+    assert {sample.group for sample in Folder(path="set").load("image").samples} == {"0", "1", "2"}
 
 
 def test_a_pattern_gives_the_groups():

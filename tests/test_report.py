@@ -346,3 +346,10 @@ def test_the_committed_markdown_is_not_stale(bench):
     assert Path("site/README.md").read_text("utf-8") == (committed / "README.md").read_text("utf-8"), (
         "make reports"
     )
+
+
+def test_entries_with_the_very_same_answers_rank_together(bench):
+    for model in ("gamnet", "cnn", "knn"):
+        add_run(1.0, model=model)
+    assert bench("report").status == 0
+    assert Path("outputs/report/README.md").read_text().count("| unclear |") == 2

@@ -1,8 +1,9 @@
 """The one image reader."""
 
+import mimetypes
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,17 @@ def opened_image(path: Path) -> Iterator[Image.Image]:
         raise UserError(
             f"Cannot read the image {path}: {getattr(error, 'strerror', None) or error}."
         ) from error
+
+
+def is_picture(root: Path, name: str) -> bool:
+    """By its ending. Where that names no type of file, as in `IMG 2.1` or `x.jpg_large`, by its content."""
+    if name.lower().endswith(IMAGE_SUFFIXES):
+        return True
+    if mimetypes.guess_type(name)[0] or not (root / name).is_file():
+        return False
+    with suppress(UserError), opened_image(root / name):
+        return True
+    return False
 
 
 def read_image(path: Path, size: int | None) -> NDArray[np.uint8]:

@@ -50,4 +50,4 @@ def corrected(p_values: Sequence[float]) -> list[float]:
     # It is slow to import, and a run's summary has no use for it.
     from scipy.stats import false_discovery_control
 
-    return list(map(float, false_discovery_control(p_values))) if p_values else []
+    return list(map(float, false_discovery_control(np.array(p_values, float)))) if p_values else []

@@ -62,7 +62,7 @@ class Batch:
                 names = [
                     name
                     for name in names_below(path, on_error=lambda error: self.problems.append(str(error)))
-                    if name.lower().endswith(self.model.reader.suffixes) and not name.startswith(ours)
+                    if self.model.reader.takes(path, name) and not name.startswith(ours)
                 ]
                 if not names:
                     self.problems.append(

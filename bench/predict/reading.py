@@ -13,7 +13,7 @@ import yaml
 from bench.cores import cores
 from bench.data.dataset import Source
 from bench.data.guinevere import LeapFiles
-from bench.data.images import IMAGE_SUFFIXES, ImageFiles
+from bench.data.images import IMAGE_SUFFIXES, ImageFiles, is_picture
 from bench.data.joints.tables import JointFiles, JointSettings
 from bench.data.own.listing import SUFFIXES
 from bench.data.photo_clips import PhotoClips
@@ -48,6 +48,11 @@ class Reader:
             VIDEO_SUFFIXES
             if self.kind == "clip" and not self.films_photos
             else IMAGE_SUFFIXES + VIDEO_SUFFIXES
+        )
+
+    def takes(self, folder: Path, name: str) -> bool:
+        return name.lower().endswith(self.suffixes) or (
+            self.kind in ("image", "mask") and is_picture(folder, name)
         )
 
     def recording(self, path: Path) -> Source:

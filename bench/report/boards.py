@@ -54,7 +54,13 @@ def leaderboard(board: Sequence[Entry]) -> Table:
     centred = with_position_removed(board)
     plain = (entry for entry in board if not entry.record.preprocess)
     in_a_column = {centred.get((entry.board, entry.recipe_without("preprocess"))) for entry in plain}
-    entries = [entry for entry in board if entry not in in_a_column]
+    # `robustness=true` gives the same model and score, so the twin with more seeds stands for both.
+    by_seeds = sorted(board, key=lambda entry: len(entry.runs))
+    standing_for = {
+        (entry.recipe_without("robustness"), entry.record.code.digest): entry for entry in by_seeds
+    }
+    shown = set(standing_for.values()) - in_a_column
+    entries = [entry for entry in board if entry in shown]
     p_values = corrected([paired_difference(entries[0].tally, entry.tally).p for entry in entries[1:]])
     standings = [MISSING, *("yes" if p <= SIGNIFICANT else "unclear" for p in p_values)]
     cells = [

@@ -137,7 +137,11 @@ def _of_numbers(sections: Sequence[Section]) -> str:
     if not outcomes:
         return "None of its numbers has been tested on the data that we take to be its own."
     found = _listed([f"{count} {name}" for name, count in sorted(outcomes.items())])
-    return f"Its numbers, on the data and split that we infer to be its own: {found}.{unrun}"
+    on_f1 = sum(row.cells[-1].startswith("F1") for row in rows)
+    why = f" That is on F1 for {on_f1} of them, whose printed accuracy cannot be plain accuracy." * bool(
+        on_f1
+    )
+    return f"Its numbers, on the data and split that we infer to be its own: {found}.{why}{unrun}"
 
 
 def _listed(parts: Sequence[str]) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from bench.data.dataset import Part
 from bench.data.files import names_below
+from bench.data.images import is_picture
 from bench.data.own.listing import HAND, PART_NAMES, Item, Listing, Problem, has_kind, kind_held, part_named
 from bench.data.spelling import folded, usual_spellings
 from bench.data.tables import read_table
@@ -26,43 +27,39 @@ def list_folder(root: Path, asked: Kind) -> Listing:
         raise UserError(f"data.path={root} is not a folder.{advice}")
     names = names_below(root)
     kind = kind_held([name for name in names if "/" in name], asked, root)
-    wanted = [name for name in names if has_kind(name, kind)]
+    takes_pictures = kind in ("image", "mask")
+    wanted = [name for name in names if (is_picture(root, name) if takes_pictures else has_kind(name, kind))]
     if kind != "mask" and any("/" in name for name in wanted):
         wanted = [name for name in wanted if "/" in name]
-    # An unpacked archive often holds one folder, which holds the rest.
-    while len(tops := {name.partition("/")[:2] for name in wanted}) == 1 and _is_a_wrapper(
-        *tops.pop(), wanted
-    ):
-        top = wanted[0].partition("/")[0]
-        names, wanted = (
-            [name[len(top) + 1 :] for name in own if name.startswith(f"{top}/")] for own in (names, wanted)
-        )
-        root /= top
+    ignored = [
+        name for name in sorted({*names} - {*wanted}) if not name.startswith((MANIFEST_FILE, SHEET_STEM))
+    ]
+    manifests = [root / MANIFEST_FILE]
+    while wrapper := _wrapper(wanted):
+        root, wanted = root / wrapper, [name.partition("/")[2] for name in wanted]
+        manifests.append(root / MANIFEST_FILE)
     listing = (
         _with_masks(root, wanted) if kind == "mask" else _by_class(root, wanted, kind, asked == "joints")
     )
-    listing.ignored += [
-        name for name in sorted({*names} - {*wanted}) if not name.startswith((MANIFEST_FILE, SHEET_STEM))
-    ]
-    if (root / MANIFEST_FILE).is_file():
-        listing.items = _with_listed_groups(root / MANIFEST_FILE, listing.items)
+    listing.ignored += ignored
+    if manifest := next(filter(Path.is_file, reversed(manifests)), None):
+        listing.items = _with_listed_groups(manifest, listing.items)
     return listing
 
 
 def holds_masks(names: Sequence[str]) -> bool:
     """Whether most pictures pair up with a mask."""
-    roles = _roles([name for name in names if has_kind(name, "mask")]).values()
-    return 4 * len(
-        {key for key, is_mask in roles if is_mask} & {key for key, is_mask in roles if not is_mask}
-    ) > len(roles)
+    roles = set(_roles([name for name in names if has_kind(name, "mask")]).values())
+    paired = sum((key, not is_mask) in roles for key, is_mask in roles)
+    return 2 * paired > len(roles)
 
 
-def _is_a_wrapper(top: str, slash: str, names: Sequence[str]) -> bool:
-    return (
-        bool(slash)
-        and top.lower() not in PART_NAMES
-        and (all(name.count("/") > 1 for name in names) or holds_masks(names))
-    )
+def _wrapper(names: Sequence[str]) -> str | None:
+    """An unpacked archive often has one folder, which holds all the rest."""
+    top = names[0].partition("/")[0] if names else ""
+    if not top or top.lower() in PART_NAMES or not all(name.startswith(f"{top}/") for name in names):
+        return None
+    return top if all(name.count("/") > 1 for name in names) or holds_masks(names) else None
 
 
 def _by_class(root: Path, names: Sequence[str], kind: Kind, by_action: bool) -> Listing:
