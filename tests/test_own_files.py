@@ -173,6 +173,14 @@ def test_a_manifest_beside_the_folder_that_holds_the_classes_is_used():
     assert {sample.group for sample in Folder(path="set").load("image").samples} == {"0", "1", "2"}
 
 
+def test_a_copy_across_a_given_split_is_a_leak_whatever_its_group():
+    photos("set/train")
+    Path("set/test/a").mkdir(parents=True)
+    shutil.copy("set/train/a/0.jpg", "set/test/a/99.jpg")
+    with pytest.raises(UserError, match=r"leak: .*a/0\.jpg is in train"):
+        Folder(path="set", group_pattern=r"\d+").load("image")
+
+
 def test_a_pattern_gives_the_groups():
     photos()
     samples = planned("data=folder", "data.path=photos", r"data.group_pattern=^(\d)\d{0,1}\.").dataset.samples

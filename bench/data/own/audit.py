@@ -64,7 +64,11 @@ class Audit:
             sets = self.sets(first)
             repeats = counted(sum(len(own) - 1 for own in sets), "file")
             console.print(f"{name}: {repeats} repeating another, in {counted(len(sets), 'set')}")
-        for what, key in {"labels": "label", "of your groups": "group"}.items():
+        for what, key in {
+            "labels": "label",
+            "of your groups": "group",
+            "parts of your split": "part",
+        }.items():
             if mixed := sum(
                 len({getattr(item, key) for item in own} - {""}) > 1 for own in self.sets(found.scan.alike)
             ):

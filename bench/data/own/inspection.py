@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bench.data.dataset import Sample, Source
@@ -58,6 +58,11 @@ def inspect(listing: Listing, open_files: Opener, least_groups: int) -> Inspecti
     cut = with_chains_cut(samples, [found.same_bytes[at] for at in kept]) if ungrouped else samples
     if least_groups > 1:
         problems += _leaks(cut, listing.root)
+        # The user's own groups may put one file in two of them.
+        by_bytes = [
+            replace(sample, group=str(found.same_bytes[at])) for sample, at in zip(cut, kept, strict=True)
+        ]
+        problems += _leaks(_left(by_bytes, problems), listing.root)
         problems += _small_classes(_left(cut, problems), least_groups)
     return Inspection(
         listing, items, found, problems, _without(items, problems), _left(cut, problems), cut != samples

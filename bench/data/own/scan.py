@@ -67,7 +67,11 @@ def scan(
     recipe = value_digest([source.digest, masks and masks.digest, list(labels), code])
     failed, same_bytes, alike, rival = cached_items(recipe, [0], compute)[0]
     return Scan(
-        {at: str(look(at)) for at in np.flatnonzero(failed).tolist()},
+        {
+            at: str(error)
+            for at in np.flatnonzero(failed).tolist()
+            if isinstance(error := look(at), UserError)
+        },
         same_bytes.tolist(),
         alike.tolist(),
         rival.tolist(),
