@@ -30,7 +30,6 @@ def main(arguments: list[str]) -> int:
     exact, resized = export(model, options.out)
     console.print(
         f"Wrote {options.out}. Its answers differ from the original's by {exact:.0e} at the model's "
-        "own size, "
-        f"and by {resized:.0e} at another."
+        f"own size, and by {resized:.0e} at another."
     )
     return 0

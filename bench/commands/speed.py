@@ -123,8 +123,7 @@ def _check_that_the_peer_can_follow(configs: Sequence[Config]) -> None:
         ):
             raise UserError(
                 "The peer is written for networks on one plain split, with augmentation=light or "
-                "flip_rotate, "
-                "Adam and device=auto."
+                "flip_rotate, Adam and device=auto."
             )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice, pairwise
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ from bench.code_digest import code_digest
 from bench.console import progress_bar
 from bench.cores import cores
 from bench.data.dataset import Source
+from bench.data.streams import in_blocks
 from bench.digest import value_digest
 from bench.locations import cache_home
 
@@ -36,6 +37,12 @@ class Rows:
 
     length: int
     read: Callable[[int], NDArray[Any]]
+
+    @classmethod
+    def held(cls, arrays: Iterable[NDArray[Any]]) -> "Rows":
+        """In memory."""
+        listed = list(arrays)
+        return cls(len(listed), listed.__getitem__)
 
     def __len__(self) -> int:
         return self.length
@@ -66,15 +73,6 @@ def spread_over(count: int, step: int, at_most: int | None) -> NDArray[np.int64]
     """The frames of a recording to keep: one in `step`, or fewer still, from the first to the last."""
     kept = min(math.ceil(count / step), at_most or count)
     return np.rint(np.linspace(0, count - 1, kept)).astype(np.int64)
-
-
-def prefetched(rows: Rows) -> Iterator[NDArray[Any]]:
-    """Each row, read while the one before it is used."""
-    with ThreadPoolExecutor(1) as pool:
-        reads = (pool.submit(rows.read, index) for index in range(len(rows)))
-        for read, _ in pairwise(chain(reads, [None])):
-            assert read is not None
-            yield read.result()
 
 
 def cached_rows(source: Source, size: int | None) -> Rows:
@@ -116,8 +114,8 @@ def cached_items(
     if absent():
         with _one_at_a_time(root):
             missing = absent()
-            arrays, pending = iter(compute(list(missing.values())) if missing else ()), iter(missing)
-            while block := list(islice(pending, SAMPLES_IN_A_SHARD)):
+            arrays = iter(compute(list(missing.values())) if missing else ())
+            for block in in_blocks(missing, SAMPLES_IN_A_SHARD):
                 shard = root / f"shard-{value_digest(block)[:16]}"
                 with atomic_folder(shard, replace=True) as staged:
                     _write(islice(arrays, len(block)), staged)

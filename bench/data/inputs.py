@@ -109,13 +109,10 @@ class Inputs:
     def frames(self, size: int, step: int, at_most: int | None) -> tuple["Inputs", NDArray[np.int64]]:
         """Some frames of each clip or recording, as pictures, and how many each sample gave."""
         if self._reads_directly:
-            recordings, numbers = list(self.uncached(size)), np.arange(len(self))
-            source = Frames(self._source, Rows(len(self), recordings.__getitem__), size, step, at_most)
+            recordings, numbers = Rows.held(self.uncached(size)), np.arange(len(self))
         else:
-            source, numbers = (
-                Frames(self._source, cached_rows(self._source, size), size, step, at_most),
-                self._indices,
-            )
+            recordings, numbers = cached_rows(self._source, size), self._indices
+        source = Frames(self._source, recordings, size, step, at_most)
         own = [source.indices_of(number) for number in numbers.tolist()]
         indices = np.concatenate([np.empty(0, np.int64), *own])
         counts = np.array([len(frames) for frames in own], np.int64)
@@ -133,8 +130,7 @@ class Inputs:
         `recipe` holds, as JSON values, everything but the samples that the result depends on.
         """
         if not self.recurring:
-            arrays = list(compute(self))
-            return Rows(len(arrays), arrays.__getitem__)
+            return Rows.held(compute(self))
         keys, drawn_by, code = self._indices, None, [__name__, type(self._source).__module__]
         if self._views is not None:
             keys = keys + self._views.numbers * len(self._source)

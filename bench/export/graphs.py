@@ -77,8 +77,8 @@ def _module_of(method: Method) -> nn.Module:
         return nn.Sequential(_features_module(method.extractor), classifier_module(method.fitted))
     raise UserError(
         "Only networks and feature classifiers of pictures can be exported. This model has steps "
-        "that ONNX cannot "
-        "hold, such as keypoints or time warping. Use predict, or bench.predict.load from Python."
+        "that ONNX cannot hold, such as keypoints or time warping. Use predict, or "
+        "bench.predict.load from Python."
     )
 
 

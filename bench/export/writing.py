@@ -82,8 +82,7 @@ def _checked(model: Model, content: bytes) -> tuple[float, float]:
     if not (exact <= (RESIZED_TOLERANCE if squeezes else EXACT_TOLERANCE) and other <= RESIZED_TOLERANCE):
         raise UserError(
             "Nothing was written: the exported model's answers differ from the original's by "
-            f"{max(exact, other):.3g}. "
-            "A network that adds noise at test time does that."
+            f"{max(exact, other):.3g}. A network that adds noise at test time does that."
         )
     return exact, other
 

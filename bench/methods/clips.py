@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 from bench.augment.policy import Augmentation
 from bench.code_digest import code_digest
 from bench.console import progress_bar
-from bench.data.cache import in_order, prefetched, spread_over
+from bench.data.cache import in_order, spread_over
 from bench.data.files import names_below
 from bench.data.images import resized
+from bench.data.streams import ahead
 from bench.digest import files_digest
 from bench.errors import UserError
 from bench.experiment.fitted import SEGMENTER_FOLDER
@@ -139,8 +140,9 @@ class ClipClassifier(TrainedMethod):
         return [Track.unpacked(row, self.sizes.image_size) for row in inputs.computed(recipe, self._tracked)]
 
     def _tracked(self, inputs: Inputs) -> Iterator[NDArray[np.uint8]]:
+        clips = ahead(inputs.uncached().read, range(len(inputs)), window=1)
         with progress_bar() as bar:
-            for clip in bar.track(prefetched(inputs.uncached()), len(inputs), description="Following hands"):
+            for clip in bar.track(clips, len(inputs), description="Following hands"):
                 frames = clip[spread_over(len(clip), self.sizes.frame_step, self.sizes.frames)]
                 if self.settings.shown == "frames":
                     pictures = np.stack([resized(frame, self.sizes.image_size) for frame in frames])

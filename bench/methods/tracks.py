@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 import cv2
@@ -13,6 +12,7 @@ from scipy.spatial.transform import Rotation
 
 from bench.cores import cores
 from bench.data.inputs import Inputs
+from bench.data.streams import in_blocks
 from bench.methods.base import Method
 from bench.vision.hand_shape import MAP_NAMES, HandShape, describe, pose_between
 from bench.vision.pose import euler_distance, quaternion_distance
@@ -66,9 +66,8 @@ class Tracker:
             matte = np.asarray(matte, np.float32)
             return Sighting(matte, describe(frame, matte, self.settings, self.map_size))
 
-        stream = iter(frames)
         with ThreadPoolExecutor(cores()) as pool:
-            while block := list(islice(stream, FRAMES_AT_ONCE)):
+            for block in in_blocks(frames, FRAMES_AT_ONCE):
                 yield from pool.map(sighting, block, list(self.segmenter.predict(Inputs.of(block))))
 
     def pictures(self, sighting: Sighting) -> NDArray[np.uint8]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from PIL import Image, ImageOps
 
 from bench.data.images import as_rgb, mask_at, read_image, resized, upright_size
 from bench.data.inputs import Inputs
+from bench.data.streams import ahead, in_blocks
 from bench.errors import UserError
 from bench.evaluation.calibration import are_probabilities
 from bench.evaluation.predictions import UNKNOWN
@@ -21,7 +21,7 @@ from bench.experiment.record import FitRecord
 from bench.methods.base import Method
 from bench.methods.settings import Device
 from bench.methods.stored import load_method, read_blueprint
-from bench.predict.reading import Reader, ahead, is_video
+from bench.predict.reading import Reader, is_video
 from bench.settings import SCHEMAS
 
 Picture = NDArray[np.uint8]
@@ -77,10 +77,7 @@ class Model:
         if isinstance(sample, np.ndarray | Image.Image):
             pixels = self._checked(sample)
             return self._of_pictures([(resized(pixels, self.size), pixels.shape[1::-1])])[0]
-        [result] = self.attempts([Path(sample)])
-        if isinstance(result, UserError):
-            raise result
-        return result
+        return self.predict_all([sample])[0]
 
     def predict_all(self, paths: Iterable[str | PathLike[str]]) -> list[Result]:
         """Much faster than one at a time."""
@@ -101,7 +98,7 @@ class Model:
         window = max(at_once, BYTES_READ_AHEAD // (3 * self.size**2) if self.size else 0)
         read = ahead(self._read, paths, window)  # it goes on while torch is imported
         self.open()
-        while block := list(islice(read, at_once)):
+        for block in in_blocks(read, at_once):
             results = iter(self._of_pictures([one for one in block if not isinstance(one, UserError)]))
             yield from (one if isinstance(one, UserError) else next(results) for one in block)
 
@@ -135,8 +132,7 @@ class Model:
         if action is None:
             raise UserError(
                 f"{path or self.folder}: there is a model for each action. Put the file in a folder "
-                "named after "
-                f"its action, or give --action: {', '.join(sorted(actions))}."
+                f"named after its action, or give --action: {', '.join(sorted(actions))}."
             )
         return [fit for fit in self.fits if fit.subset == action]
 
@@ -150,10 +146,13 @@ class Model:
             )
         return pixels
 
-    def _read(self, path: Path) -> tuple[Picture, Sequence[int]]:
+    def _read(self, path: Path) -> tuple[Picture, Sequence[int]] | UserError:
         if is_video(path):
-            raise UserError(f"{path} is a video. Use bench.predict.timelines.timeline(model, path).")
-        return read_image(path, self.size), upright_size(path) if self.kind == "mask" else ()
+            return UserError(f"{path} is a video. Use bench.predict.timelines.timeline(model, path).")
+        try:
+            return read_image(path, self.size), upright_size(path) if self.kind == "mask" else ()
+        except UserError as error:
+            return error
 
     def _of_pictures(self, read: Sequence[tuple[Picture, Sequence[int]]]) -> list[Result]:
         """Each picture comes with its own width and height."""

@@ -1,16 +1,10 @@
 """A file, read as the run read its own."""
 
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 import yaml
 
-from bench.cores import cores
 from bench.data.dataset import Source
 from bench.data.guinevere import LeapFiles
 from bench.data.images import IMAGE_SUFFIXES, ImageFiles, is_picture
@@ -21,9 +15,6 @@ from bench.data.videos import VideoFiles, VideoSettings
 from bench.errors import UserError
 from bench.settings import Kind
 from bench.vision.video import VIDEO_SUFFIXES
-
-Item = TypeVar("Item")
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -69,26 +60,3 @@ class Reader:
 
 def is_video(path: Path) -> bool:
     return path.suffix.lower() in VIDEO_SUFFIXES
-
-
-def ahead(read: Callable[[Item], Value], items: Sequence[Item], window: int) -> Iterator[Value | UserError]:
-    """In order. Reading starts at once, in threads, and stays up to `window` items in front."""
-
-    def attempt(item: Item) -> Value | UserError:
-        try:
-            return read(item)
-        except UserError as error:
-            return error
-
-    def results() -> Iterator[Value | UserError]:
-        try:
-            while started:
-                started.extend(islice(starts, 1))
-                yield started.popleft().result()
-        finally:
-            pool.shutdown(cancel_futures=True)
-
-    pool = ThreadPoolExecutor(cores())
-    starts = (pool.submit(attempt, item) for item in items)
-    started = deque(islice(starts, window))
-    return results()

@@ -2,12 +2,12 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby, islice
+from itertools import groupby
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import av
 import numpy as np
@@ -18,12 +18,11 @@ from bench.atomic import atomic_file
 from bench.data.images import mask_at, resized
 from bench.data.inputs import Inputs
 from bench.data.own.listing import HAND
+from bench.data.streams import in_blocks
 from bench.data.videos import LONGEST_SIDE, checked_duration
 from bench.errors import UserError
 from bench.predict.model import Model, Picture
 from bench.vision.video import open_video
-
-Value = TypeVar("Value")
 
 RATE = 5
 """Frames a second that a model of pictures is shown."""
@@ -52,7 +51,9 @@ def timeline(model: Model, video: Path | str, window: float | None = None) -> li
         whole = model.predict(path)
         return [Stretch(0, duration, whole.prediction, whole.confidence)]
     moments = list(
-        _by_window(model, path, window) if model.kind == "clip" and window else _by_frame(model, path)
+        _by_window(model, path, window, duration)
+        if model.kind == "clip" and window
+        else _by_frame(model, path)
     )
     if not moments:
         raise UserError(f"{path} has no frames.")
@@ -75,7 +76,7 @@ def _by_frame(model: Model, path: Path) -> Iterator[tuple[float, NDArray[Any]]]:
         frames = (
             (frame.time, resized(frame.rgb(DRAWN_SIDE), model.size)) for frame in video.frames(rate=RATE)
         )
-        for block in _blocks(frames):
+        for block in in_blocks(frames, FRAMES_AT_ONCE):
             for (time, _), scores in zip(
                 block, model.scores(Inputs.of([own for _, own in block])), strict=True
             ):
@@ -85,10 +86,12 @@ def _by_frame(model: Model, path: Path) -> Iterator[tuple[float, NDArray[Any]]]:
                 )
 
 
-def _by_window(model: Model, path: Path, window: float) -> Iterator[tuple[float, NDArray[Any]]]:
+def _by_window(
+    model: Model, path: Path, window: float, duration: float
+) -> Iterator[tuple[float, NDArray[Any]]]:
     rate = min(model.reader.video.rate, model.reader.video.most_frames / window)
     # A last window that is less than half as long joins the one before it.
-    last = max(0, round(checked_duration(path) / window) - 1)
+    last = max(0, round(duration / window) - 1)
     with open_video(path) as video:
         for number, frames in groupby(
             video.frames(rate=rate), lambda frame: min(last, int(frame.time / window))
@@ -104,19 +107,14 @@ def _smoothed(scores: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(np.lib.stride_tricks.sliding_window_view(padded, 2 * half + 1, axis=0).sum(axis=2))
 
 
-def _blocks(values: Iterable[Value]) -> Iterator[list[Value]]:
-    stream = iter(values)
-    while block := list(islice(stream, FRAMES_AT_ONCE)):
-        yield block
-
-
 def annotate(model: Model, path: Path, stretches: Sequence[Stretch], out: Path) -> None:
     """An MP4 without sound, with each frame's label, and its mask from a segmenter."""
     starts = [stretch.start for stretch in stretches]
     with open_video(path) as video, atomic_file(out) as file, av.open(file, "w", "mp4") as container:
         stream, last = container.add_stream("libx264", 30, {"preset": "veryfast"}), -1
         stream.codec_context.time_base = Fraction(1, 1000)
-        for block in _blocks((frame.time, frame.rgb(DRAWN_SIDE)) for frame in video.frames(rate=30)):
+        frames = ((frame.time, frame.rgb(DRAWN_SIDE)) for frame in video.frames(rate=30))
+        for block in in_blocks(frames, FRAMES_AT_ONCE):
             pictures = [picture for _, picture in block]
             if model.kind == "mask":
                 pictures = list(map(_tinted, pictures, model.scores(Inputs.of(pictures))))

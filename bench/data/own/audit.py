@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -29,10 +30,14 @@ KINDS: tuple[Kind, ...] = ("image", "clip", "joints")
 
 def kind_at(path: Path) -> Kind:
     """That of most of its files."""
-    names = names_below(path) if path.is_dir() else []
-    if holds_masks(names) if path.is_dir() else has_masks(path):
+    if path.is_dir():
+        names = names_below(path)
+        if holds_masks(names):
+            return "mask"
+    elif has_masks(path):
         return "mask"
-    names = names if path.is_dir() else listed_names(path)
+    else:
+        names = listed_names(path)
     return max(KINDS, key=lambda kind: sum(has_kind(name, kind) for name in names))
 
 
@@ -41,12 +46,16 @@ class Audit:
     files: OwnFiles
     inspection: Inspection
 
+    @cached_property
+    def readable(self) -> dict[int, Item]:
+        found = self.inspection
+        return {index: item for index, item in enumerate(found.scanned) if index not in found.scan.errors}
+
     def sets(self, first: Sequence[int]) -> list[list[Item]]:
         """Of two or more readable files."""
         members: dict[int, list[Item]] = {}
-        for index, item in enumerate(self.inspection.scanned):
-            if index not in self.inspection.scan.errors:
-                members.setdefault(first[index], []).append(item)
+        for index, item in self.readable.items():
+            members.setdefault(first[index], []).append(item)
         return [own for own in members.values() if len(own) > 1]
 
     def print(self) -> None:
@@ -108,9 +117,8 @@ class Audit:
                 csv_text(("finding", "set", "path", "detail"), self._findings()).encode(errors="replace")
             )
         by_label: dict[str, list[Item]] = {}
-        for index, item in enumerate(self.inspection.scanned):
-            if index not in self.inspection.scan.errors:
-                by_label.setdefault(item.label, []).append(item)
+        for item in self.readable.values():
+            by_label.setdefault(item.label, []).append(item)
         rows = [_some(own, COLUMNS * max(1, 8 // len(by_label))) for _, own in sorted(by_label.items())]
         pairs = [item for own in self.sets(self.inspection.scan.alike) for item in (own[0], own[-1])]
         sheets = {"contact-sheet.jpg": rows, "duplicates.jpg": [pairs[: COLUMNS * MOST_ROWS // 4]]}

@@ -158,8 +158,8 @@ def _small_classes(samples: Sequence[Sample], least_groups: int) -> Iterator[Pro
             yield Problem(
                 "class too small",
                 f"'{label}' has {len(groups)} of the {needed} groups (performers, or pictures that "
-                "differ) that "
-                f"it needs{' in the training part' * bool(supplied)}: {', '.join(names[:MOST_NAMED])}"
+                f"differ) that it needs{' in the training part' * bool(supplied)}: "
+                f"{', '.join(names[:MOST_NAMED])}"
                 f"{', …' * (len(names) > MOST_NAMED)}",
                 names,
             )
