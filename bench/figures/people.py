@@ -38,7 +38,7 @@ def det_curve(rows: Sequence[Prediction]) -> Figure:
     axes.set_yticks(ndtri(DET_TICKS), labels)
     axes.set(xlim=ends, ylim=ends, xlabel="False acceptances", ylabel="False rejections", title="DET curve")
     axes.grid(alpha=0.25)
-    axes.legend(loc="lower left")
+    axes.legend(loc="upper center")
     return figure
 
 
