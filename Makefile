@@ -8,7 +8,7 @@ IN_DOCKER := docker run --rm --volume "$(CURDIR):/repo:ro" --workdir /repo
 ACTIONLINT ?= $(or $(shell command -v actionlint),$(IN_DOCKER) rhysd/actionlint:1.7.7)
 HADOLINT ?= $(or $(shell command -v hadolint),$(IN_DOCKER) hadolint/hadolint:v2.12.0 hadolint)
 
-.PHONY: cpu-torch install run test lint lint-packaging wheel image site reports check-reports rerun drift fresh-site reproduce
+.PHONY: cpu-torch install run test lint lint-packaging wheel image site results reports check-reports rerun drift fresh-site reproduce
 
 run: install
 	@$(BENCH) task=mudra model=gamnet
@@ -35,6 +35,10 @@ image:
 
 site: install
 	$(BENCH) report reports/records --out site --public
+
+results: install
+	PYTHON=$(VENV_PYTHON) reports/sweeps.sh $(PARTS)
+	$(BENCH) promote outputs/results
 
 reports: site
 	cp site/README.md reports/README.md

@@ -19,18 +19,18 @@ OWN_SCHEMAS = (
     "bench.data.enrolment.Enrolment",
     "bench.data.folder.Folder",
     "bench.data.folder.Table",
-    "bench.data.guinevere.Guinevere",
-    "bench.data.hackerearth.HackerEarthDance",
-    "bench.data.hgr1.Hgr1",
-    "bench.data.kokul.KokulMudras",
+    "bench.data.sets.guinevere.Guinevere",
+    "bench.data.sets.hackerearth.HackerEarthDance",
+    "bench.data.sets.hgr1.Hgr1",
+    "bench.data.sets.kokul.KokulMudras",
     "bench.data.preprocess.Centred",
     "bench.data.preprocess.Localise",
     "bench.data.protocols.Shuffled",
     "bench.data.protocols.Strict",
     "bench.data.protocols.TestOnly",
     "bench.data.rendered.Rendered",
-    "bench.data.signs.SignDigits",
-    "bench.data.signs.SignGestures",
+    "bench.data.sets.signs.SignDigits",
+    "bench.data.sets.signs.SignGestures",
     "bench.matching.matchers.Centroid",
     "bench.matching.matchers.Dtw",
     "bench.matching.matchers.FramesVote",
@@ -45,6 +45,7 @@ OWN_SCHEMAS = (
 )
 SCHEMAS = {
     **{target: target for target in OWN_SCHEMAS},
+    "bench.methods.blend.Blend": "bench.methods.settings.BlendSettings",
     "bench.methods.clips.ClipClassifier": "bench.methods.settings.ClipSettings",
     "bench.methods.clips.ClipVote": "bench.methods.settings.ClipSettings",
     "bench.methods.elsewhere.External": "bench.methods.settings.ExternalSettings",
@@ -53,6 +54,7 @@ SCHEMAS = {
     "bench.methods.extractors.Pixels": "bench.methods.settings.PixelSettings",
     "bench.methods.extractors.Pretrained": "bench.methods.settings.PretrainedSettings",
     "bench.methods.features.FeatureMethod": "bench.methods.settings.FeatureSettings",
+    "bench.methods.flow_features.Headings": "bench.methods.settings.FlowSettings",
     "bench.methods.frame_networks.Embedded": "bench.methods.settings.EmbeddedSettings",
     "bench.methods.frame_networks.FrameClassifier": "bench.methods.settings.NetworkSettings",
     "bench.methods.joint_features.JointFeatures": "bench.methods.settings.JointFeatureSettings",
@@ -67,6 +69,7 @@ SCHEMAS = {
     "bench.networks.gamnet.GamNet": "bench.networks.settings.GamNetSettings",
     "bench.networks.layer_outputs.LayerOutputs": "bench.methods.settings.EmbeddedSettings",
     "bench.networks.segmenter.EncoderDecoder": "bench.networks.settings.EncoderDecoderSettings",
+    "bench.networks.token_unet.TokenUnet": "bench.networks.settings.TokenUnetSettings",
 }
 """Each `_target_` of ours, with the class that checks its settings. A stored model may name only these."""
 

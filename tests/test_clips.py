@@ -17,17 +17,17 @@ from bench.data.hand import MUDRAS, Performer, Scene, render
 from bench.data.hand.scene import Background, View
 from bench.data.images import ImageFiles
 from bench.data.inputs import Inputs
-from bench.data.photo_clips import PhotoClips
+from bench.data.sets.photo_clips import PhotoClips
 from bench.errors import UserError
 from bench.evaluation.predictions import read_predictions
 from bench.experiment.compose import Composer
 from bench.experiment.record import read_record
-from bench.methods.objectives import SquaredError
 from bench.methods.stored import load_method
 from bench.methods.track_views import motion_features, moved
 from bench.methods.tracks import FOUND, MOTION_COLUMNS, PLACES, Track
 from bench.networks.cnn_lstm import CnnLstm
 from bench.scoring.similarity import Comparison, Performance, Segment, SegmentScore, total_score
+from bench.training.objectives import SquaredError
 
 PLUGINS = ["--config-dir", Path(__file__).parent / "plugins"]
 SEGMENTER = ["task=hand_segmentation", *TINY, "data.performers=3"]

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from conftest import write
 
-from bench.data.download import DataUnavailableError, Download
+from bench.data.sets.download import DataUnavailableError, Download
 from bench.digest import files_digest
 from bench.errors import UserError
 from bench.experiment.compose import Composer

@@ -128,7 +128,7 @@ def test_robustness_and_figures(bench):
 
 
 def test_the_contact_sheet_shows_the_first_batch_that_was_trained_on(bench, monkeypatch):
-    from bench.methods.training import Training
+    from bench.training.loop import Training
 
     seen, step = [], Training.training_step
     monkeypatch.setattr(

@@ -9,9 +9,9 @@ from bench.evaluation.predictions import read_predictions
 from bench.experiment.compose import Composer
 from bench.experiment.plan import Planner
 from bench.experiment.record import read_record
-from bench.methods.hardware import fast_depthwise_gradients
-from bench.methods.objectives import Overlap
 from bench.methods.stored import load_method
+from bench.training.hardware import fast_depthwise_gradients
+from bench.training.objectives import Overlap
 
 TASK = ["task=hand_segmentation", *TINY]
 SCRATCH = ["model.network.pretrained=false", "precision=fp32"]

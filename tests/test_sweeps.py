@@ -131,7 +131,7 @@ def test_a_sweep_ends_with_the_mean_and_interval_over_seeds_and_is_reused_withou
     assert not re.search(r"\| +torch$", again.err, re.M)
 
 
-@pytest.mark.parametrize("writer", ["torch.save", "bench.methods.weights.save_file", "os.fsync"])
+@pytest.mark.parametrize("writer", ["torch.save", "bench.training.weights.save_file", "os.fsync"])
 def test_a_full_disk_is_named_and_harms_no_earlier_record(bench, monkeypatch, writer):
     def fail(*_):
         if writer.startswith("bench"):  # safetensors has an error class of its own

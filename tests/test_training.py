@@ -7,11 +7,11 @@ from bench.augment.light import Light
 from bench.data.cache import Rows
 from bench.errors import UserError
 from bench.experiment.record import read_record
-from bench.methods.batches import LabelledRows, TrainingBatches
-from bench.methods.hardware import choose_device
-from bench.methods.optimizers import rate_factor
 from bench.methods.settings import OptimizerSettings
 from bench.networks.backbone import Backbone
+from bench.training.batches import LabelledRows, TrainingBatches
+from bench.training.hardware import choose_device
+from bench.training.optimizers import rate_factor
 
 STILL = {"rotation": 0, "shift": 0, "scale": 0, "brightness": 0, "contrast": 0}
 

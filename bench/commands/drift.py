@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
+from bench.commands.options import add_runs
 from bench.console import console, number_table
 from bench.errors import UserError
 from bench.locations import RECORDS
@@ -13,7 +14,7 @@ def main(arguments: list[str]) -> int:
         "python -m bench drift",
         description="Fail if a fresh score lies outside the 95% interval of the record of the same command.",
     )
-    parser.add_argument("runs", nargs="*", type=Path, metavar="RUNS_DIR", help="default: outputs")
+    add_runs(parser)
     parser.add_argument("--against", type=Path, default=RECORDS, metavar="DIR", help=f"default: {RECORDS}")
     options = parser.parse_intermixed_args(arguments)
 
@@ -29,11 +30,9 @@ def main(arguments: list[str]) -> int:
     for entry in sorted(
         (entry for entry in gather(fresh) if not entry.outdated), key=lambda entry: entry.overrides
     ):
-        name, score, old = (
-            " ".join(entry.overrides) or entry.record.model,
-            entry.mean("test"),
-            recorded.get(entry.experiment),
-        )
+        name = " ".join(entry.overrides) or entry.record.model
+        score = entry.mean("test")
+        old = recorded.get(entry.experiment)
         if old is None:
             table.add_row(name, f"{score:.1%}", MISSING, MISSING, "no record")
             continue

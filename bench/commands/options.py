@@ -4,6 +4,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 
+def add_runs(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "runs", nargs="*", type=Path, default=[Path("outputs")], metavar="RUNS_DIR", help="default: outputs"
+    )
+
+
 def add_trust_code(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--trust-code", action="store_true", help="let the model import code from outside bench"

@@ -4,9 +4,11 @@ from argparse import ArgumentParser
 from collections import Counter
 from pathlib import Path
 
+from bench.commands.options import add_runs
 from bench.console import console, counted
 from bench.errors import UserError
 from bench.locations import RECORDS
+from bench.speed.record import SPEED_FILE, speed_records_in
 
 
 def main(arguments: list[str]) -> int:
@@ -15,7 +17,7 @@ def main(arguments: list[str]) -> int:
         description="Copy runs on real data into DIR, without their models or any picture of the data. "
         "A run replaces an earlier record of the same command and seed.",
     )
-    parser.add_argument("runs", nargs="*", type=Path, metavar="RUNS_DIR", help="default: outputs")
+    add_runs(parser)
     parser.add_argument("--to", type=Path, default=RECORDS, metavar="DIR", help=f"default: {RECORDS}")
     parser.add_argument("--own-data", action="store_true", help="also runs whose records name your own files")
     options = parser.parse_intermixed_args(arguments)
@@ -31,6 +33,10 @@ def main(arguments: list[str]) -> int:
     for why, count in Counter(why for entry, why in reasons.items() for _ in entry.runs if why).items():
         console.print(f"Left out {counted(count, 'run')}: {why}.")
     console.print(f"Added {counted(added, 'run')} to {options.to}, and removed {replaced} that they replace.")
-    if problems:
+    timed, unread = speed_records_in(options.runs)
+    for record in timed:
+        record.add_to(options.to / SPEED_FILE)
+        console.print(f"Added {counted(len(record.races), 'timing')} to {options.to / SPEED_FILE}.")
+    if problems := problems + unread:
         raise UserError("\n".join(["Not promoted:", *problems]))
     return 0

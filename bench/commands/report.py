@@ -3,15 +3,17 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
+from bench.commands.options import add_runs
 from bench.console import console, counted
 from bench.errors import UserError
+from bench.speed.record import speed_records_in
 
 
 def main(arguments: list[str]) -> int:
     parser = ArgumentParser(
         "python -m bench report", description="Write a static site to DIR/index.html, and DIR/README.md."
     )
-    parser.add_argument("runs", nargs="*", type=Path, metavar="RUNS_DIR", help="default: outputs")
+    add_runs(parser)
     parser.add_argument(
         "--out", type=Path, default=Path("outputs", "report"), metavar="DIR", help="default: outputs/report"
     )
@@ -26,7 +28,9 @@ def main(arguments: list[str]) -> int:
     from bench.report.sections import assemble
 
     runs, problems = read_some_runs(options.runs)
-    write_pages(assemble(gather(runs), all_claims()), options.out, options.public)
+    timed, unread = speed_records_in(options.runs)
+    problems += unread
+    write_pages(assemble(gather(runs), all_claims(), timed), options.out, options.public)
     synthetic = sum(run.record.data.synthetic for run in runs)
     counts = counted(len(runs), "run") + f", {synthetic} on synthetic data" * bool(synthetic)
     console.print(f"Report of {counts}: {options.out / 'index.html'}")

@@ -1,142 +1,85 @@
-"""`speed`: timings side by side with the usual way of training."""
+"""`speed`: timings side by side with what a user would pick instead."""
 
-import json
 from argparse import ArgumentParser
-from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+
+from hydra.utils import get_method
 
 from bench.code_digest import library_versions
-from bench.console import console, number_table
-from bench.errors import UserError
-from bench.experiment.compose import Composer
-from bench.experiment.config import Config
+from bench.console import console, error_console
+from bench.cores import cores
+from bench.errors import UserError, missing_extra
 from bench.experiment.resources import hardware
-from bench.speed.predicting import predicting_race
-from bench.speed.races import Race, steady_state, usual_worker_counts, whole_process
+from bench.locations import RECORDS
+from bench.speed.record import SPEED_FILE, SpeedRecord, read_speed
 
-RECIPE = ("task=mudra", "data=kokul-mudras", "model=gamnet")
-TRANSFER_RECIPE = ("task=dance_form", "data=hackerearth-dance", "model=dance_resnet50")
-PREDICT_RECIPE = ("task=mudra", "data=kokul-mudras", "model=resnet18")
-SWEEP_RECIPE = (
-    "task=sign_digits",
-    "data=sl-digits",
-    "model=gamnet,cnn",
-    "model.adam_lr=1e-3,3e-3",
-    "seed=0,1,2",
-)
+RACES = {
+    **dict.fromkeys(("whole", "steady", "transfer", "segmentation", "sweep"), "training"),
+    "accuracy": "accuracy",
+    "dtw": "warping",
+    **dict.fromkeys(("ingest", "predict", "audit", "report"), "tools"),
+}
+"""Each is a function of that module of `bench.speed`."""
 
 
 def main(arguments: list[str]) -> int:
     parser = ArgumentParser(
         "python -m bench speed",
-        description="Time GAMNet on the mudra photos against ImageFolder, torchvision transforms and "
-        "Lightning's defaults. It takes about 15 minutes on two cores; keep the machine otherwise idle.",
+        description="Time each job beside a peer, and alone on ten times the input. All races take about "
+        "90 minutes on two cores, and each is saved as it ends. Keep the machine otherwise idle.",
     )
     parser.add_argument(
         "overrides", nargs="*", metavar="key=value", help="such as precision=fp32 or model=cnn"
     )
-    parser.add_argument(
-        "--only",
-        choices=["whole", "steady", "transfer", "sweep", "predict", "dtw"],
-        help="one of those two; or the dance paper's ResNet-50 (9 minutes a seed), a sweep, predict, or DTW",
-    )
-    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2], metavar="N", help="for transfer")
+    parser.add_argument("--only", action="append", choices=RACES, help="one race; it may be given again")
+    parser.add_argument("--no-tenfold", action="store_true", help="leave out the runs on ten times the input")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0], metavar="N", help="for transfer")
     parser.add_argument("--steady-size", type=int, default=224, metavar="PX", help="default: 224")
     parser.add_argument("--workers", type=int, nargs="+", metavar="N", help="the peer's worker counts to try")
-    parser.add_argument("--out", type=Path, default=Path("outputs", "speed.json"), metavar="FILE")
+    parser.add_argument(
+        "--video", type=Path, metavar="FILE", help="for ingest; default: one made from photos"
+    )
+    parser.add_argument(
+        "--records", type=Path, metavar="DIR", help=f"for report; default: {RECORDS}, or outputs"
+    )
+    parser.add_argument("--out", type=Path, default=Path("outputs", SPEED_FILE), metavar="FILE")
     options = parser.parse_intermixed_args(arguments)
-    if options.only == "dtw":
-        return _race_dtw(options.out)
-    composer = Composer()
-    recipe = {"transfer": TRANSFER_RECIPE, "sweep": SWEEP_RECIPE, "predict": PREDICT_RECIPE}.get(
-        options.only, RECIPE
-    )
-    overrides = list({word.partition("=")[0]: word for word in (*recipe, *options.overrides)}.values())
-    if options.only == "predict":
-        return _race_predict(overrides, options.out)
-    configs = [composer.config(job) for job in composer.expand(overrides, multirun=options.only == "sweep")]
-    _check_that_the_peer_can_follow(configs)
+    if options.out.exists():
+        read_speed(options.out)  # another kind of file is refused before anything is timed
 
-    workers, races = options.workers or usual_worker_counts(), []
-    if options.only == "transfer":
-        for seed in options.seeds:
-            races.append(whole_process([*overrides, f"seed={seed}"], workers))
-            workers = [races[-1].workers]
-    if options.only in (None, "whole", "sweep"):
-        races.append(whole_process(overrides, workers))
-    if options.only in (None, "steady"):
-        races.append(steady_state(overrides, workers, options.steady_size))
-    for race in races:
-        _print(race)
-    _write_record(options.out, overrides, races)
-    console.print(f"Record ({configs[0].data.name}): {options.out}")
+    # OpenCV and SciPy are slow to load, and --help needs neither.
+    from bench.report.speed import race_lines
+    from bench.speed.course import Course
+
+    workers = sorted({0, *(count for count in (1, 2, 4, 8, 16) if cores() // 8 <= count <= cores())})
+    problems = []
+    with TemporaryDirectory() as scratch:
+        course = Course(
+            Path(scratch),
+            options.overrides,
+            not options.no_tenfold,
+            options.workers or workers,
+            options.seeds,
+            options.steady_size,
+            options.video,
+            options.records or (RECORDS if RECORDS.is_dir() else Path("outputs")),
+        )
+        for kind in dict.fromkeys(options.only or RACES):
+            error_console.print(f"Race: {kind}", style="dim")
+            try:
+                for race in get_method(f"bench.speed.{RACES[kind]}.{kind}")(course):
+                    race.kind = kind
+                    console.print("\n  ".join(race_lines(race)))
+                    SpeedRecord(hardware=hardware(), libraries=library_versions(), races=[race]).add_to(
+                        options.out
+                    )
+            except UserError as error:
+                problems.append(f"{kind}: {error}")
+    if options.out.exists():
+        console.print(f"Record: {options.out}")
+    if missing := ", ".join(dict.fromkeys(course.missing_peers)):
+        problems.append(missing_extra(f"Ours was timed alone. A race against {missing}", "peers"))
+    if problems:
+        raise UserError("\n".join(problems))
     return 0
-
-
-def _race_predict(overrides: Sequence[str], out: Path) -> int:
-    race = predicting_race(overrides)
-    console.print(
-        f"{race.photos:,} photos: ours {race.our_seconds:.1f} s, the usual loop {race.peer_seconds:.1f} s, "
-        f"{race.peer_seconds / race.our_seconds:.1f}×. The answers agree on {race.agreement:.1%}."
-    )
-    _write_record(out, overrides, [race])
-    console.print(f"Record: {out}")
-    return 0
-
-
-def _race_dtw(out: Path) -> int:
-    from bench.speed.warping import RECORDINGS, warping_race
-
-    races = [warping_race(*size) for size in RECORDINGS.items()]
-    table = number_table("Dimensions", ["Pairs", "Ours", "dtaidistance", "Ratio", "Largest difference"])
-    for race in races:
-        seconds = f"{race.our_seconds:.3f} s", f"{race.peer_seconds:.3f} s"
-        ratio = f"{race.peer_seconds / race.our_seconds:.1f}×"
-        table.add_row(
-            str(race.dimensions), f"{race.pairs:,}", *seconds, ratio, f"{race.largest_difference:.0e}"
-        )
-    console.print(table)
-    _write_record(out, [], races)
-    console.print(f"Record: {out}")
-    return 0
-
-
-def _write_record(out: Path, overrides: Sequence[str], races: Sequence[Any]) -> None:
-    record = {"overrides": overrides, "hardware": hardware(), "libraries": library_versions()}
-    out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_text(json.dumps({**record, "races": [asdict(race) for race in races]}, indent=2) + "\n")
-
-
-def _check_that_the_peer_can_follow(configs: Sequence[Config]) -> None:
-    for config in configs:
-        plain = (
-            not (config.preprocess or config.splits_copies or config.robustness) and config.split.folds == 1
-        )
-        known = config.augmentation.name in ("light", "flip_rotate") and config.optimizer.name == "adam"
-        same_split = all(
-            getattr(config, key) == getattr(configs[0], key) for key in ("data", "protocol", "split")
-        )
-        if not (
-            plain and known and same_split and config.device == "auto" and "network" in config.model.arguments
-        ):
-            raise UserError(
-                "The peer is written for networks on one plain split, with augmentation=light or "
-                "flip_rotate, Adam and device=auto."
-            )
-
-
-def _print(race: Race) -> None:
-    console.print(f"{race.name}: {race.speedup:.1f}× the speed of the usual way", style="bold")
-    table = number_table("", ["Process", "Images/s", "Images seen", "Test accuracy"])
-    for side, outcome in {"ours": race.ours, "usual": race.usual}.items():
-        table.add_row(
-            f"{side} ({outcome.setting})",
-            f"{outcome.seconds:.1f} s",
-            f"{outcome.images_per_second:.0f}",
-            f"{outcome.images_seen:,}",
-            f"{outcome.accuracy:.1%}",
-        )
-    console.print(table)
-    console.print()

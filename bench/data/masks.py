@@ -21,7 +21,9 @@ def read_marks(path: Path) -> NDArray[np.bool_]:
     """(H, W), true where the mask is light, or where it is opaque if only some of it is."""
     with opened_image(path) as image:
         ImageOps.exif_transpose(image, in_place=True)
-        if image.mode.startswith(("I", "F")):
+        if image.mode.startswith(("I", "F")) or (
+            image.mode in ("1", "L") and not image.has_transparency_data
+        ):
             values = np.asarray(image)
         else:
             rgba = np.asarray(image.convert("RGBA"))

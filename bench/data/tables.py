@@ -50,10 +50,8 @@ def read_table(
             raise UserError(f"{path}, line {header_line}: two columns are named '{name}'. Rename one.")
     rows = []
     for line, cells in _records(path, text, delimiter, after=header_line):
-        if (
-            standard_name(cells[0]) == header[0] and list(map(standard_name, cells)) == header
-        ):  # tables were joined end to end
-            continue
+        if standard_name(cells[0]) == header[0] and list(map(standard_name, cells)) == header:
+            continue  # tables were joined end to end
         if any(cells[len(header) :]):
             raise UserError(
                 f"{path}, line {line}: there are {len(cells)} cells, but the header has {len(header)}. "

@@ -23,10 +23,8 @@ def claims(rows: Sequence[Prediction]) -> tuple[Scores, Scores]:
 
 def best_scores(rows: Sequence[Prediction]) -> tuple[Scores, Scores]:
     """The highest score of each enrolled person's recording, and of each stranger's."""
-    best, is_stranger = (
-        np.nanmax(score_table(rows)[0], axis=1),
-        np.array([row.label == UNKNOWN for row in rows]),
-    )
+    best = np.nanmax(score_table(rows)[0], axis=1)
+    is_stranger = np.array([row.label == UNKNOWN for row in rows])
     return best[~is_stranger], best[is_stranger]
 
 

@@ -28,6 +28,7 @@ from bench.locations import shipped
 OWN_FILE_KEYS = ("data.path", "data.root", "segmenter.run", "model.run", "model.predictions", "model.split")
 PATH_KEYS = (*OWN_FILE_KEYS, "output_dir", "hydra.sweep.dir", "data.group_pattern")
 OPTIONAL_KEYS = ("data.root", "data.group_pattern", "segmenter.run", "model.split")
+BEST = "model=best"
 AUTOMATIC = ("data=auto", "augmentation=auto", "optimizer=auto")
 
 
@@ -64,7 +65,20 @@ class Composer:
 
     def hydra_config(self, overrides: Sequence[str]) -> DictConfig:
         with self._explained(overrides):
-            return self.loader.load_configuration("config", list(overrides), RunMode.RUN)
+            return self._composed(self._with_the_best_entry(overrides))
+
+    def _composed(self, overrides: Sequence[str]) -> DictConfig:
+        return self.loader.load_configuration("config", list(overrides), RunMode.RUN)
+
+    def _with_the_best_entry(self, overrides: Sequence[str]) -> Sequence[str]:
+        """Hydra could choose it by `${task}`, but would then not let it choose its augmentation."""
+        if BEST not in overrides:
+            return overrides
+        task = self._composed(
+            [word for word in overrides if word.startswith(("task=", "task.", "experiment="))]
+        ).task
+        entry = task.name if task.name in self.options("model/best") else task.kind
+        return [f"{BEST}/{entry}" if word == BEST else word for word in overrides]
 
     def config(self, overrides: Sequence[str]) -> Config:
         composed = self.hydra_config(overrides)
@@ -92,7 +106,7 @@ class Composer:
                 return mistakes.unknown_option(key, value, self.options(key))
         choices = [f"{key}={value}" for key, value in pairs if key in groups]
         try:
-            tree = _plain(self.loader.load_configuration("config", choices, RunMode.RUN), resolve=False)
+            tree = _plain(self._composed(self._with_the_best_entry(choices)), resolve=False)
         except (HydraException, MissingConfigException, OmegaConfBaseException, YAMLError):
             return None
         valid = groups | set(mistakes.dotted_keys(tree))

@@ -23,27 +23,30 @@ Budget = Literal["smoke", "quick", "paper"]
 NO_PART_OF_A_RESULT = ("output_dir", "force", "checkpoint_every", "logger", "wandb", "hydra")
 
 
-class DataConfig(NamedComponent):
+class Suited(NamedComponent):
     description: str = ""
-    credit: str = ""
     fits: tuple[Kind, ...]
     tasks: tuple[str, ...] | None = None
-    """Of the tasks that come with bench, those whose classes it shows. `None` is any."""
+    """Of the tasks that come with bench, those that it is for. `None` is any."""
+
+
+class DataConfig(Suited):
+    credit: str = ""
 
 
 class PreprocessConfig(NamedComponent):
     fits: tuple[Kind, ...] = Field(default=("image",), min_length=1)
 
 
-class ModelConfig(NamedComponent):
-    description: str = ""
-    fits: tuple[Kind, ...]
+class ModelConfig(Suited):
     uses: tuple[Literal["augmentation", "optimizer", "budget", "preprocess", "segmenter"], ...] = ()
     """The groups that apply. The others are no part of a run's identity."""
     reads: tuple[str, ...] = ()
     """Files whose content is part of a run's identity."""
     adam_lr: float | None = None
     """Read by the Adam family's configs."""
+    keep: str | None = None
+    """Read by the optimizers' configs."""
     budgets: dict[Budget, Sizes] = Field(default_factory=dict)
     space: dict[str, Dimension | None] = Field(default_factory=dict)
     """What a search tunes."""
@@ -197,7 +200,7 @@ class Config(Settings):
     @property
     def misfit(self) -> Literal["model", "data"] | None:
         """The group whose choice makes no sense for the task."""
-        if self.task.kind not in self.model.fits:
+        if not suits(self.model.model_dump(), self.task.name, self.task.kind):
             return "model"
         return None if suits(self.data.model_dump(), self.task.name, self.task.kind) else "data"
 

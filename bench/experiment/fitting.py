@@ -14,8 +14,8 @@ from bench.experiment.job import Job, unfinished_folder
 from bench.experiment.record import SearchRecord
 from bench.methods.base import FitReport, Method
 from bench.methods.settings import Setup
-from bench.methods.stage import Stage, on_stage
 from bench.methods.stored import Blueprint
+from bench.training.stage import Stage, on_stage
 
 TOLD_TO_A_METHOD = ("seed", "sizes", "preprocess", "augmentation", "optimizer", "precision")
 NO_AUGMENTATION = {"name": "none", "_target_": "bench.augment.policy.Unchanged"}
@@ -77,8 +77,6 @@ def fit_once(config: Config, data: FoldData) -> Fit:
     blueprint = Blueprint(method=config.model.method, setup=setup)
     method = blueprint.build(config.device)
     if data.segmenter:
-        method.segmenter_folder, method.trust_code = (
-            segmenter_in(data.segmenter.folder),
-            data.segmenter.is_planned,
-        )
+        method.segmenter_folder = segmenter_in(data.segmenter.folder)
+        method.trust_code = data.segmenter.is_planned
     return Fit(method, blueprint, method.fit(data.examples("train"), data.examples("val")))

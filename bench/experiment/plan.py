@@ -7,8 +7,8 @@ from pathlib import Path
 
 from bench.code_digest import code_digest
 from bench.data.dataset import Dataset, Loader
-from bench.data.download import DataUnavailableError
 from bench.data.protocols import Splitter
+from bench.data.sets.download import DataUnavailableError
 from bench.digest import files_digest, value_digest
 from bench.errors import UserError
 from bench.experiment.catalogue import entries, that_fit

@@ -7,7 +7,7 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 
@@ -37,7 +37,9 @@ def latency_ms(answer: Callable[[int], object], samples: int) -> float:
 class Meter:
     """Seconds by phase, and peak resident memory. It is sampled: the system's own peak spans all jobs."""
 
-    def __init__(self) -> None:
+    def __init__(self, family_of: int | None = None) -> None:
+        """It watches this process; or the one with that id, and all that it starts."""
+        self.family_of = family_of
         self.seconds: dict[str, float] = defaultdict(float)
         self.peak_bytes = 0
 
@@ -50,12 +52,15 @@ class Meter:
         try:
             yield
         finally:
+            self.seconds[name] += time.perf_counter() - started
             ended.set()
             watcher.join()
-            self.seconds[name] += time.perf_counter() - started
 
     def _watch_memory(self, ended: threading.Event) -> None:
-        process, last = psutil.Process(), False
+        last = False
         while not last:
             last = ended.wait(SAMPLING_SECONDS)
-            self.peak_bytes = max(self.peak_bytes, process.memory_info().rss)
+            with suppress(psutil.NoSuchProcess):
+                process = psutil.Process(self.family_of)
+                family = [process, *(process.children(recursive=True) if self.family_of else ())]
+                self.peak_bytes = max(self.peak_bytes, sum(one.memory_info().rss for one in family))

@@ -43,10 +43,7 @@ from bench.experiment.record import (
 )
 from bench.experiment.resources import Meter, hardware, latency_ms
 from bench.experiment.results import FoldResult, kept_result
-from bench.experiment.robustness import (
-    accuracy_by_change,
-    changed_predictions,
-)
+from bench.experiment.robustness import accuracy_by_change, changed_predictions
 from bench.experiment.tuning import Tuning
 from bench.methods.base import GivenAnswers
 from bench.methods.stored import save_method

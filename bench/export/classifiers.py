@@ -52,12 +52,10 @@ class Trees(nn.Module):
 class Neighbours(nn.Module):
     def __init__(self, known: NDArray[Any], votes: NDArray[Any], k: int) -> None:
         super().__init__()
-        self.known, self.lengths, self.votes, self.k = (
-            _kept(known),
-            _kept((known**2).sum(axis=1)),
-            _kept(votes),
-            k,
-        )
+        self.known = _kept(known)
+        self.lengths = _kept((known**2).sum(axis=1))
+        self.votes = _kept(votes)
+        self.k = k
 
     def forward(self, features: Tensor) -> Tensor:
         nearest = (self.lengths - 2 * features @ self.known.T).topk(self.k, largest=False).indices

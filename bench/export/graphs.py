@@ -11,12 +11,13 @@ from bench.errors import UserError
 from bench.evaluation.calibration import LEAST_PROBABILITY, Calibration
 from bench.export.classifiers import classifier_module
 from bench.methods.base import Method
+from bench.methods.blend import Blend
 from bench.methods.extractors import Learnt, Pixels, Pretrained
 from bench.methods.features import FeatureMethod
-from bench.methods.inspection import head_of
 from bench.methods.network import NetworkMethod
 from bench.methods.segmentation import Segmenter
 from bench.methods.settings import PixelSettings
+from bench.training.inspection import head_of
 
 
 def resize(images: Tensor, height: int, width: int) -> Tensor:
@@ -43,11 +44,9 @@ class Whole(nn.Module):
         if setup.preprocess:
             raise UserError(f"preprocess={setup.preprocess.name} runs in OpenCV, and ONNX cannot hold it.")
         self.members = nn.ModuleList(map(_module_of, methods))
-        self.sizes, self.gives_masks, self.calibrations = (
-            setup.required_sizes(),
-            setup.kind == "mask",
-            calibrations,
-        )
+        self.sizes = setup.required_sizes()
+        self.gives_masks = setup.kind == "mask"
+        self.calibrations = calibrations
 
     def forward(self, images: Tensor) -> Tensor:
         size = self.sizes.image_size
@@ -73,6 +72,8 @@ def _module_of(method: Method) -> nn.Module:
         return nn.Sequential(method.network, nn.Sigmoid())
     if isinstance(method, NetworkMethod):
         return nn.Sequential(method.network, nn.Softmax(dim=1))
+    if isinstance(method, Blend):
+        return WeightedMean(list(map(_module_of, method.members.values())), method.weights.tolist())
     if isinstance(method, FeatureMethod):
         return nn.Sequential(_features_module(method.extractor), classifier_module(method.fitted))
     raise UserError(
@@ -90,6 +91,16 @@ def _features_module(extractor: object) -> nn.Module:
     if isinstance(extractor, Learnt):
         return HeadInputs(extractor.network)
     raise UserError(f"Features of the class {type(extractor).__name__} cannot be exported.")
+
+
+class WeightedMean(nn.Module):
+    def __init__(self, members: Sequence[nn.Module], weights: Sequence[float]) -> None:
+        super().__init__()
+        self.members, self.weights = nn.ModuleList(members), weights
+
+    def forward(self, images: Tensor) -> Tensor:
+        pairs = zip(self.members, self.weights, strict=True)
+        return torch.stack([weight * member(images) for member, weight in pairs]).sum(dim=0)
 
 
 class FlatPixels(nn.Module):

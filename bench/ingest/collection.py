@@ -1,7 +1,6 @@
 """The output folder: a folder of images for each label, and their manifest."""
 
 import filecmp
-import hashlib
 import math
 import os
 from collections.abc import Callable, Iterator
@@ -10,6 +9,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bench.digest import file_digest
 from bench.errors import UserError
 from bench.ingest.extraction import Choices, Shot, extract
 from bench.ingest.manifest import Entry, Manifest
@@ -51,8 +51,7 @@ class Collection:
         """A video is known by its bytes, whatever its name."""
         if video not in self._digests:
             try:
-                with video.open("rb") as file:
-                    self._digests[video] = f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}"
+                self._digests[video] = f"sha256:{file_digest(video)[:16]}"
             except OSError as error:
                 raise UserError(f"Cannot read {video}: {error.strerror}.") from error
         return self._digests[video]

@@ -48,7 +48,9 @@ class Matcher(Settings):
 
 
 class ByDistance(Matcher):
-    """A person's score is minus the distance to their nearest template."""
+    """A class's score is minus the mean distance to its nearest templates."""
+
+    neighbours: int = Field(default=1, ge=1)
 
     @abstractmethod
     def distances(self, sequences: Sequence[Features], templates: Sequence[Features]) -> NDArray[np.float64]:
@@ -98,7 +100,9 @@ class Templates:
 
     def _scores(self, distances: NDArray[np.float64]) -> NDArray[np.float64]:
         scores = np.full((self.classes, len(distances)), NOT_ENROLLED)
-        np.maximum.at(scores, self.enrolled.labels, -distances.T / self.spread)
+        for label in np.unique(self.enrolled.labels):
+            nearest = np.sort(distances[:, self.enrolled.labels == label])[:, : self.matcher.neighbours]
+            scores[label] = -nearest.mean(axis=1) / self.spread
         return scores.T
 
 

@@ -51,6 +51,22 @@ def voted(by_frame: NDArray[Any]) -> Answer:
     return Answer((votes + by_frame.mean(axis=0)) / (len(by_frame) + 1), by_frame)
 
 
+class LearnsNothing:
+    """For a method, or its features, where those are the same whatever the training data."""
+
+    def fit(self, train: Examples, val: Examples) -> FitReport:
+        return FitReport()
+
+    def start(self) -> FitReport:
+        return FitReport()
+
+    def save(self, folder: Path) -> None:
+        """There is nothing to keep."""
+
+    def load(self, folder: Path) -> None:
+        """There is nothing to read."""
+
+
 class Method(ABC):
     """Built as `Method(setup, device, **further keys of the model config)`."""
 

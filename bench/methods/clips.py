@@ -22,8 +22,6 @@ from bench.digest import files_digest
 from bench.errors import UserError
 from bench.experiment.fitted import SEGMENTER_FOLDER
 from bench.methods.base import Answer, Examples, FitReport, Inputs, voted
-from bench.methods.batches import Arrays, BatchesInOrder
-from bench.methods.objectives import CrossEntropy, Objective, SquaredError
 from bench.methods.settings import ClipSettings, Device, Setup
 from bench.methods.stored import load_method
 from bench.methods.track_views import (
@@ -36,6 +34,8 @@ from bench.methods.track_views import (
 )
 from bench.methods.tracks import FOUND, FRAMES_AT_ONCE, LAYERS, MOTION_COLUMNS, PLACES, Track, Tracker
 from bench.methods.trained import TrainedMethod
+from bench.training.batches import Arrays, BatchesInOrder
+from bench.training.objectives import CrossEntropy, Objective, SquaredError
 from bench.vision.hand_shape import MAP_NAMES
 
 TRACKING_CODE = ("bench.methods.tracks", "bench.methods.segmentation", "bench.networks.segmenter")

@@ -65,11 +65,9 @@ class External(Unkept, GivenAnswers):
 
     def _scores(self, row: TableRow, columns: Sequence[str]) -> NDArray[np.float64]:
         """Those of the row, or else 1 for its answer."""
-        [answer], classes, where = (
-            as_typed([row.cells["prediction"]]),
-            self.setup.classes,
-            f"{self.path}, line {row.line}",
-        )
+        [answer] = as_typed([row.cells["prediction"]])
+        classes = self.setup.classes
+        where = f"{self.path}, line {row.line}"
         alike = [name for name in classes if name == answer] or [
             name for name in classes if folded(name) == folded(answer)
         ]

@@ -11,14 +11,14 @@ from torch import nn
 from bench.data.cache import in_order
 from bench.data.images import grey
 from bench.data.inputs import Inputs
-from bench.methods.base import Examples, FitReport
+from bench.methods.base import Examples, FitReport, LearnsNothing
 from bench.methods.classifiers import Features
 from bench.methods.frozen_features import FrozenFeatures
-from bench.methods.hardware import choose_device, keep_freed_memory
-from bench.methods.inspection import head_inputs
 from bench.methods.network import NetworkMethod
 from bench.methods.settings import Device, PixelSettings, PretrainedSettings, Setup
-from bench.methods.weights import build_network, load_network, save_network
+from bench.training.hardware import choose_device, keep_freed_memory
+from bench.training.inspection import head_inputs
+from bench.training.weights import build_network, load_network, save_network
 
 PICTURES_AT_ONCE = 1024
 
@@ -36,13 +36,10 @@ class Extractor(Protocol):
     def load(self, folder: Path) -> None: ...
 
 
-class Pixels:
+class Pixels(LearnsNothing):
     def __init__(self, setup: Setup, device: Device, **arguments: Any) -> None:
         self.setup, self.size = setup, setup.required_sizes().image_size
         self.settings = PixelSettings(**arguments)
-
-    def fit(self, train: Examples, val: Examples) -> FitReport:
-        return FitReport()
 
     def of(self, inputs: Inputs) -> Features:
         pictures = inputs.preprocessed(self.setup.preprocess).arrays(self.size)
@@ -60,12 +57,6 @@ class Pixels:
             values -= values.mean(axis=1, keepdims=True)
             values /= values.std(axis=1, keepdims=True).clip(min=1 / 255)
         return np.asarray(values, np.float32)
-
-    def save(self, folder: Path) -> None:
-        """Nothing is learnt."""
-
-    def load(self, folder: Path) -> None:
-        """Nothing is learnt."""
 
 
 class Pretrained:

@@ -13,12 +13,12 @@ from bench.atomic import atomic_folder
 from bench.matching.reductions import Features
 from bench.methods.base import Answer, Examples, FitReport, Inputs, Method
 from bench.methods.frozen_features import FrozenFeatures
-from bench.methods.hardware import choose_device, keep_freed_memory
 from bench.methods.network import NetworkMethod
 from bench.methods.settings import Device, EmbeddedSettings, Setup
-from bench.methods.weights import build_network, load_network, save_network
 from bench.networks.layer_outputs import DENSE_LAYERS, LayerOutputs
 from bench.settings import Component
+from bench.training.hardware import choose_device, keep_freed_memory
+from bench.training.weights import build_network, load_network, save_network
 
 BACKBONE_FOLDER = "backbone"
 """Beside a run's models, which all share it. VGG-16's weights are half a gigabyte."""

@@ -14,8 +14,8 @@ from bench.code_digest import code_digest
 from bench.console import progress_bar
 from bench.data.cache import Rows, in_order
 from bench.data.inputs import Inputs
-from bench.methods.batches import FromPixels
 from bench.networks.frozen import cut
+from bench.training.batches import FromPixels
 
 PIXELS_IN_A_BATCH = 8 * 224**2
 

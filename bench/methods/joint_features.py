@@ -2,13 +2,12 @@
 
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from bench.data.joints import MCP, NAMES, PALM, RATE, TIP, Joints, acting_hand
-from bench.methods.base import FitReport, Inputs
+from bench.methods.base import Inputs, LearnsNothing
 from bench.methods.settings import Device, JointFeatureSettings, Setup
 
 PAIRS = np.triu_indices(len(NAMES), 1)
@@ -58,13 +57,10 @@ MEASURES: dict[str, Callable[[Joints], Joints]] = {
 }
 
 
-class JointFeatures:
+class JointFeatures(LearnsNothing):
     def __init__(self, setup: Setup, device: Device, **arguments: Any) -> None:
         self.measures = [MEASURES[name] for name in JointFeatureSettings(**arguments).measures]
         self.seconds = 0.0
-
-    def start(self) -> FitReport:
-        return FitReport()
 
     def of(self, inputs: Inputs) -> list[Joints]:
         recordings, started = inputs.arrays(), time.perf_counter()
@@ -74,12 +70,6 @@ class JointFeatures:
         ]
         self.seconds += time.perf_counter() - started
         return features
-
-    def save(self, folder: Path) -> None:
-        """Nothing is learnt."""
-
-    def load(self, folder: Path) -> None:
-        """Nothing is learnt."""
 
 
 def _unit(vectors: Joints) -> Joints:

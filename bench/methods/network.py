@@ -10,13 +10,13 @@ from torch import nn
 
 from bench.data.cache import Rows
 from bench.methods.base import Examples, FitReport, Inputs
-from bench.methods.batches import BatchesInOrder, FromPixels, LabelledRows
 from bench.methods.frozen_features import FrozenFeatures
-from bench.methods.inspection import head_inputs
-from bench.methods.objectives import CrossEntropy
 from bench.methods.settings import Device, NetworkSettings, Setup
 from bench.methods.trained import TrainedMethod, shown_batch
 from bench.networks.frozen import UncuttableError
+from bench.training.batches import BatchesInOrder, FromPixels, LabelledRows
+from bench.training.inspection import head_inputs
+from bench.training.objectives import CrossEntropy
 
 MOST_BYTES_OF_FEATURES = 8e9
 MOST_FEATURE_ROWS = 40

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any
 
 import cv2
@@ -14,11 +13,11 @@ from bench.augment.policy import Augmentation
 from bench.cores import cores
 from bench.data.cache import Rows
 from bench.errors import UserError
-from bench.methods.base import Examples, FitReport, Inputs, Method
-from bench.methods.batches import Arrays, BatchesInOrder, FromPixels
-from bench.methods.objectives import Overlap
+from bench.methods.base import Examples, FitReport, Inputs, LearnsNothing, Method
 from bench.methods.settings import Device, SegmenterSettings, Setup
 from bench.methods.trained import TrainedMethod, shown_batch
+from bench.training.batches import Arrays, BatchesInOrder, FromPixels
+from bench.training.objectives import Overlap
 from bench.vision.hands import Box, boxes_in_mask, hand_matte
 
 
@@ -77,20 +76,11 @@ class Segmenter(TrainedMethod):
         )
 
 
-class Threshold(Method):
-    """The blur and threshold that `ingest` uses. Nothing is learnt."""
-
-    def fit(self, train: Examples, val: Examples) -> FitReport:
-        return FitReport()
+class Threshold(LearnsNothing, Method):
+    """The blur and threshold that `ingest` uses."""
 
     def predict(self, inputs: Inputs) -> Iterable[NDArray[np.float32]]:
         return map(hand_matte, inputs.arrays(self.setup.required_sizes().image_size))
-
-    def save(self, folder: Path) -> None:
-        """There is nothing to keep."""
-
-    def load(self, folder: Path) -> None:
-        """There is nothing to read."""
 
 
 def boxes_by(segmenter: Method, image: NDArray[np.uint8], limit: int) -> list[Box]:

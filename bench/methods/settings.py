@@ -1,6 +1,6 @@
 """What a method is built from. Nothing here imports torch."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -58,6 +58,8 @@ class OptimizerSettings(Settings):
     decay: float = Field(default=0, ge=0, le=1)
     """Keras's: the rate is divided by 1 + decay × steps."""
     plateau: PlateauSettings | None = None
+    keep: Literal["best", "last"] = "best"
+    """The weights with the lowest validation loss, or those at the schedule's end."""
 
 
 class Setup(Settings):
@@ -127,6 +129,27 @@ class JointFeatureSettings(Settings):
     measures: tuple[
         Literal["joints", "palm", "fingertips", "distances", "attitude", "velocity", "pace"], ...
     ] = Field(min_length=1)
+
+
+class FlowSettings(Settings):
+    frames: int = Field(ge=2, le=1000)
+    """Of a clip, at most. They are spread over all of it."""
+    side: int = Field(ge=32, le=2048)
+    """The longer one of a frame, in pixels."""
+
+
+class Member(Settings):
+    method: Component
+    weight: float = Field(gt=0)
+
+
+class BlendSettings(Settings):
+    members: dict[Annotated[str, Field(pattern=r"^\w+$")], Member] = Field(min_length=2)
+    reweigh: bool
+    """Whether validation data, where there is any, sets the weights."""
+
+    def smallest_image(self) -> int:
+        return max(member.method.smallest_image() for member in self.members.values())
 
 
 class PixelSettings(Settings):

@@ -12,13 +12,13 @@ from torch import Tensor, nn
 from bench.data.cache import evenly_spaced
 from bench.errors import UserError
 from bench.methods.base import FitReport, Method
-from bench.methods.batches import Arrays, BatchesInOrder, Draw, TrainingBatches
-from bench.methods.hardware import choose_device, device_name, keep_freed_memory, trains_in_bf16
-from bench.methods.inspection import WeightWatch, first_filters
-from bench.methods.objectives import Objective
 from bench.methods.settings import Device, Setup
-from bench.methods.weights import build_network, load_network, save_network
 from bench.settings import Component
+from bench.training.batches import Arrays, BatchesInOrder, Draw, TrainingBatches
+from bench.training.hardware import choose_device, device_name, keep_freed_memory, trains_in_bf16
+from bench.training.inspection import WeightWatch, first_filters
+from bench.training.objectives import Objective
+from bench.training.weights import build_network, load_network, save_network
 
 LEAST_VALIDATION_SAMPLES = 512
 SMALL_PICTURES = 128
@@ -73,10 +73,11 @@ class TrainedMethod(Method):
         self, trained: nn.Module, objective: Objective, batches: TrainingBatches, validation: BatchesInOrder
     ) -> FitReport:
         """`trained` is the network, or the part of it that learns, as it takes the batches."""
-        from bench.methods.training import Training, run_training
+        from bench.training.loop import Training, run_training
 
         watch, steps = WeightWatch(self.network), self._steps(batches)
-        training = Training(trained, batches, validation, steps, self.optimizer, objective, watch)
+        factors = self._rate_factors()
+        training = Training(trained, batches, validation, steps, self.optimizer, objective, watch, factors)
         run_training(training, self.torch_device, self.bf16)
         details = {
             "device": self.torch_device.type,
@@ -90,6 +91,11 @@ class TrainedMethod(Method):
         return FitReport(
             parameters, training.history, details, watch.exhibits() | first_filters(self.network)
         )
+
+    def _rate_factors(self) -> dict[nn.Parameter, float]:
+        """A network may ask that its pretrained weights learn more slowly than its new ones."""
+        is_pretrained = self.network_config.arguments.get("pretrained", True)
+        return getattr(self.network, "rate_factors", dict)() if is_pretrained else {}
 
     def _logits(self, trained: nn.Module, samples: int, read: Callable[[range], Arrays]) -> Iterator[Tensor]:
         """A batch at a time, in float32 so that they do not depend on a machine's bfloat16 support."""

@@ -4,23 +4,17 @@ import logging
 from typing import Any
 
 import segmentation_models_pytorch as smp
-import timm
-import torch
 from torch import Tensor, nn
 
 from bench.errors import UserError
-from bench.networks.backbone import check_timm_name, explained_download
+from bench.networks.pretrained import OnPretrained, explained_download
 from bench.networks.settings import EncoderDecoderSettings
 
 
-class EncoderDecoder(nn.Module):
-    mean: Tensor
-    std: Tensor
-
+class EncoderDecoder(OnPretrained):
     def __init__(self, num_classes: int, image_size: int, **arguments: Any) -> None:
         super().__init__()
-        settings = EncoderDecoderSettings(**arguments)
-        check_timm_name(settings.encoder)
+        self.settings = settings = EncoderDecoderSettings(**arguments)
         options: dict[str, Any] = {}
         if settings.decoder in ("unet", "unetplusplus", "manet"):
             # The paper upsamples bilinearly, where the library's default is the nearest pixel.
@@ -33,11 +27,12 @@ class EncoderDecoder(nn.Module):
                 )
             except (ValueError, AssertionError) as error:
                 raise UserError(f"Cannot put {settings.decoder} on {settings.encoder}: {error}") from error
-        published = timm.get_pretrained_cfg(settings.encoder) or timm.models.PretrainedCfg()
-        for statistic in ("mean", "std"):
-            self.register_buffer(statistic, torch.tensor(getattr(published, statistic)).view(1, 3, 1, 1))
+        self.expect_pixels_as(settings.encoder)
 
     def forward(self, images: Tensor) -> Tensor:
         """(B, 3, H, W) in 0..1 → (B, H, W) logits."""
-        logits: Tensor = self.model((images - self.mean) / self.std)
+        logits: Tensor = self.model(self.normalised(images))
         return logits[:, 0]
+
+    def rate_factors(self) -> dict[nn.Parameter, float]:
+        return dict.fromkeys(self.model.encoder.parameters(), self.settings.rate_factor)

@@ -7,6 +7,8 @@ from pydantic import BeforeValidator, Field
 from bench.settings import Settings
 
 Width = Annotated[int, Field(ge=1, le=8192)]
+RateFactor = Annotated[float, Field(gt=0, le=1)]
+"""On the learning rate of the pretrained layers. New layers have all of it."""
 Initialisation = Literal["torch", "glorot_uniform", "he_normal", "orthogonal"]
 GamTerms = Annotated[
     tuple[Annotated[int, Field(ge=1, le=5)], ...],
@@ -81,6 +83,7 @@ class BackboneSettings(Settings):
     truncate_at: int | None = Field(default=None, ge=1, le=255)
     scaling: Literal["weights", "fixed", "min_max"] = "weights"
     """As the weights expect; or to −1..1, from 0..255 or from each image's own range."""
+    rate_factor: RateFactor = 1
 
 
 class EncoderDecoderSettings(Settings):
@@ -92,9 +95,25 @@ class EncoderDecoderSettings(Settings):
     ]  # fmt: skip
     channels: tuple[Width, Width, Width, Width, Width]
     """Of the stages of a decoder of the UNet family."""
+    rate_factor: RateFactor = 1
 
     def smallest_image(self) -> int:
         return 32
+
+
+class TokenUnetSettings(Settings):
+    encoder: str = Field(pattern=r"^(test_)?vit[\w.-]*$")
+    pretrained: bool
+    blocks: int = Field(ge=3)
+    """Of the encoder, the first this many are kept."""
+    frozen_blocks: int = Field(ge=0)
+    rate_factor: RateFactor
+    edges: str = Field(pattern=r"^[\w.-]+$")
+    """The CNN whose first three stages feed the decoder."""
+    edges_rate_factor: RateFactor
+
+    def smallest_image(self) -> int:
+        return 16
 
 
 class CnnLstmSettings(Settings):

@@ -6,11 +6,11 @@ from pathlib import Path
 import yaml
 
 from bench.data.dataset import Source
-from bench.data.guinevere import LeapFiles
 from bench.data.images import IMAGE_SUFFIXES, ImageFiles, is_picture
 from bench.data.joints.tables import JointFiles, JointSettings
 from bench.data.own.listing import SUFFIXES
-from bench.data.photo_clips import PhotoClips
+from bench.data.sets.guinevere import LeapFiles
+from bench.data.sets.photo_clips import PhotoClips
 from bench.data.videos import VideoFiles, VideoSettings
 from bench.errors import UserError
 from bench.settings import Kind
@@ -29,7 +29,7 @@ class Reader:
     def of_run(cls, folder: Path, kind: Kind) -> "Reader":
         data = yaml.safe_load((folder / "config.yaml").read_bytes())["data"]
         video, joints = VideoSettings(**data.get("video", {})), JointSettings(**data.get("joints", {}))
-        return cls(kind, video, joints, films_photos=data["_target_"] == "bench.data.kokul.KokulMudras")
+        return cls(kind, video, joints, films_photos=data["_target_"].endswith(".KokulMudras"))
 
     @property
     def suffixes(self) -> tuple[str, ...]:

@@ -93,7 +93,12 @@ def comparisons_table(judged: Sequence[Judged]) -> Table:
         "luck of training is not covered. No detectable difference does not show that there is none."
     )
     headings = ["Claim", "Tested on", "Seeds", "Difference", "95% interval", "p", "Verdict"]
-    return Table("Comparisons", [note], headings, rows)
+    reasons = [
+        f"{one.comparison.says}: not run, because {one.comparison.unrun_because}."
+        for one in judged
+        if one.pair is None and one.comparison.unrun_because
+    ]
+    return Table("Comparisons", [note, *reasons], headings, rows)
 
 
 def further_tables(claims: Claims, pairs: Pairs) -> Iterator[Table]:

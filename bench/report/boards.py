@@ -92,10 +92,8 @@ def leaderboard(board: Sequence[Entry]) -> Table:
 
 def _costs(entry: Entry) -> dict[str, str]:
     record, parameters = entry.record, entry.record.fits[0].parameters
-    seconds, device = (
-        entry.seconds - entry.seconds_by_phase.get("recognition", 0),
-        record.fits[0].details.get("device", "cpu"),
-    )
+    seconds = entry.seconds - entry.seconds_by_phase.get("recognition", 0)
+    device = record.fits[0].details.get("device", "cpu")
     latencies = [run.record.latency_ms for run in entry.runs if run.record.latency_ms]
     return {
         "Seeds": str(len(entry.runs)),

@@ -95,6 +95,8 @@ class Comparison(Settings):
     """The claim is then only that `better` is not worse by this much."""
     times_cheaper: float | None = Field(default=None, gt=1)
     """Compare seconds, not scores."""
+    unrun_because: str = ""
+    """Shown for as long as there is no pair of runs."""
 
 
 class Claims(Settings):

@@ -40,7 +40,7 @@ def write_pages(report: Report, out: Path, public: bool) -> None:
     site = Site(
         out,
         [
-            *("index.html", "README.md", *copies),
+            *("index.html", "README.md", *["speed.html"] * bool(report.speed), *copies),
             *(f"tasks/{file_name(section.task)}.html" for section in report.sections),
             *(f"runs/{file_name(run.record.id)}.html" for _, run in runs),
             *(f"{name}.{suffix}" for name in tables for suffix in ("csv", "tex")),
@@ -53,6 +53,8 @@ def write_pages(report: Report, out: Path, public: bool) -> None:
 
     for name in ("index.html", "README.md"):
         render(name, name, runs=len(runs), real=sum(not run.record.data.synthetic for _, run in runs))
+    if report.speed:
+        render("speed.html", "speed.html", is_speed=True)
     for section in report.sections:
         render(f"tasks/{file_name(section.task)}.html", "task.html", section=section)
     for entry, run in runs:

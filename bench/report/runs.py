@@ -16,6 +16,7 @@ from bench.errors import UserError
 from bench.evaluation.predictions import PREDICTIONS_FILE, ROBUSTNESS_FILE, UNKNOWN, Prediction
 from bench.evaluation.tally import Tally, units_of
 from bench.experiment.record import RECORD_FILE, Record, read_record
+from bench.speed.record import SPEED_FILE
 
 Column = tuple[str, ...]
 DAMAGE = (KeyError, IndexError, TypeError, ValueError, EOFError, csv.Error, zlib.error, OSError)
@@ -60,10 +61,8 @@ class Run:
         path = self.folder / ROBUSTNESS_FILE
         try:
             table = {name: np.array(cells) for name, cells in read_columns(path).items()}
-            units, hits = (
-                np.unique(table["group"], return_inverse=True)[1],
-                table["label"] == table["prediction"],
-            )
+            units = np.unique(table["group"], return_inverse=True)[1]
+            hits = table["label"] == table["prediction"]
             chosen = {change: table["change"] == change for change in self.record.robustness}
             return {
                 name: Tally.by_unit(units[own], hits[own], np.ones(own.sum())) for name, own in chosen.items()
@@ -92,10 +91,9 @@ def read_runs(roots: Iterable[Path]) -> tuple[list[Run], list[str]]:
 
 
 def read_some_runs(roots: Sequence[Path]) -> tuple[list[Run], list[str]]:
-    """As `read_runs`, from `outputs` by default. To find none is a mistake."""
-    roots = roots or [Path("outputs")]
+    """As `read_runs`. To find neither a run nor a timing is a mistake."""
     runs, problems = read_runs(roots)
-    if not runs and not problems:
+    if not runs and not problems and not any((root / SPEED_FILE).is_file() for root in roots):
         raise UserError(f"There is no run in {', '.join(map(str, roots))}. Try: python -m bench task=mudra")
     return runs, problems
 

@@ -14,7 +14,9 @@ from bench.report.claims import Claims, Paper
 from bench.report.comparisons import Judged, judge
 from bench.report.entries import Entry
 from bench.report.people import more_enrolment
+from bench.report.speed import speed_tables
 from bench.report.verdicts import beside_each_claim
+from bench.speed.record import SpeedRecord
 
 MOST_NAMED = 3
 
@@ -51,9 +53,12 @@ class Finding:
 class Report:
     findings: list[Finding]
     sections: list[Section]
+    speed: list[Table]
 
 
-def assemble(entries: Sequence[Entry], claims: Mapping[str, Claims]) -> Report:
+def assemble(
+    entries: Sequence[Entry], claims: Mapping[str, Claims], timed: Sequence[SpeedRecord] = ()
+) -> Report:
     judged, sections = judge(claims, entries), []
     for task in sorted({*claims, *(entry.record.task for entry in entries)}):
         own = [entry for entry in entries if entry.record.task == task]
@@ -63,7 +68,8 @@ def assemble(entries: Sequence[Entry], claims: Mapping[str, Claims]) -> Report:
     for section in sections:
         if section.paper:
             by_paper.setdefault(section.paper.doi, []).append(section)
-    return Report([_finding(own, judged) for own in by_paper.values()], sections)
+    speed = [table for record in timed for table in speed_tables(record) if table.rows]
+    return Report([_finding(own, judged) for own in by_paper.values()], sections, speed)
 
 
 def _section(task: str, claims: Claims | None, entries: list[Entry], judged: Sequence[Judged]) -> Section:

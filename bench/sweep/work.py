@@ -45,8 +45,8 @@ def _work(order: Order, say: Say) -> None:
     # All of these import torch, which `_job` has loaded in the quickest way.
     from bench.experiment.fitting import Fitter, Observer
     from bench.experiment.run import run
-    from bench.methods.distributed import join_team
-    from bench.methods.hardware import release_memory
+    from bench.training.distributed import join_team
+    from bench.training.hardware import release_memory
 
     class Speaker(Observer):
         def fit_starts(self, number: int, values: Mapping[str, Any] | None) -> None:
@@ -108,9 +108,8 @@ def _listen(lines: TextIO, orders: SimpleQueue[str]) -> None:
 
 
 def main() -> None:
-    signal.signal(
-        signal.SIGINT, signal.SIG_IGN
-    )  # Ctrl-C reaches every process, and is the attempt's to handle
+    # Ctrl-C reaches every process, and is the attempt's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     exit_on_sigterm()
     # Orders and words take over the standard streams, so what a model prints goes to the error stream.
     lines, words = (open(os.dup(number), mode, encoding="utf-8") for number, mode in enumerate("rw"))  # noqa: SIM115

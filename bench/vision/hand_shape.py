@@ -61,10 +61,8 @@ def describe(
     box, (palm, radius) = bounds(without_arm(blob)), _palm(blob)
     if settings.size == "equation_2":
         size = np.array(printed_size(box.width, box.height))
-        middle, extent = (
-            np.array([box.left + box.right - 1, box.top + box.bottom - 1]) / 2,
-            np.array([box.width, box.height]),
-        )
+        middle = np.array([box.left + box.right - 1, box.top + box.bottom - 1]) / 2
+        extent = np.array([box.width, box.height])
     else:
         size, middle, extent = np.full(2, settings.size - 2), palm, np.full(2, settings.reach * radius)
     step = extent / size

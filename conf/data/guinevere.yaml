@@ -2,7 +2,7 @@ name: guinevere
 description: 368 Leap Motion recordings of 17 gestures by four people.
 credit: Sluÿters, UCLouvain, github.com/sluyters/QuantumLeap; no licence stated.
 fits: [joints]
-_target_: bench.data.guinevere.Guinevere
+_target_: bench.data.sets.guinevere.Guinevere
 download:
   folder: guinevere
   url: https://raw.githubusercontent.com/sluyters/QuantumLeap/1b6bf15cb093758e4217a9f0a773730683c8e8d4/backend/src/datasets/dynamic

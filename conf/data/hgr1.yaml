@@ -2,7 +2,7 @@ name: hgr1
 description: 899 photos of 12 subjects' hands, with skin masks.
 credit: Kawulok et al. 2014, doi:10.1186/1687-6180-2014-170, as copied at github.com/Tenant/HGR; for research only.
 fits: [mask]
-_target_: bench.data.hgr1.Hgr1
+_target_: bench.data.sets.hgr1.Hgr1
 download:
   folder: hgr1
   url: https://github.com/Tenant/HGR/archive/ee3cc5acde4c8aa5a7391c3a4443d0119a183a6f.tar.gz

@@ -3,7 +3,7 @@ description: 1,150 photos of ten mudras by 115 performers. As clips, they are un
 credit: Kokul Thanikasalam, 2024, github.com/Kokul1984/Dance, GPL-3.0.
 fits: [image, clip]
 tasks: [mudra, mudra_video]
-_target_: bench.data.kokul.KokulMudras
+_target_: bench.data.sets.kokul.KokulMudras
 download:
   folder: kokul-mudras
   url: https://github.com/Kokul1984/Dance/archive/1c607268523f26be158989136e97a7b0f518c8c2.tar.gz

@@ -15,6 +15,7 @@ network:
   encoder: resnet18.a1_in1k
   pretrained: true
   channels: [128, 64, 32, 16, 16]
+  rate_factor: 1
 space:
   lr: {key: optimizer.lr, low: 1e-4, high: 1e-2, log: true}
   weight_decay: {key: optimizer.weight_decay, low: 1e-6, high: 1e-2, log: true}

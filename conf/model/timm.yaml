@@ -14,6 +14,7 @@ network:
   trained_layers: null
   truncate_at: null
   scaling: weights
+  rate_factor: 1
 budgets:
   smoke: {images_seen: 128, frozen_views: 2}
   quick: {image_size: 96, images_seen: 8000, validate_every: 1000, frozen_views: 4}

@@ -6,3 +6,4 @@ schedule: cosine
 warmup: 0.1
 decay: 0
 plateau: null
+keep: ${oc.select:model.keep,best}

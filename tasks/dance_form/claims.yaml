@@ -88,3 +88,4 @@ comparisons:
   - {says: Augmentation helps, better: "augmentation=flip_rotate", worse: "augmentation=none", both: "model=dance_resnet50"}
   - {says: ResNet-50 beats DenseNet-121, better: "model=dance_resnet50_plain", worse: "model=dance_densenet121"}
   - {says: DenseNet-121 beats VGG-16, better: "model=dance_densenet121", worse: "model=dance_vgg16"}
+  - {says: Our best beats ResNet-50 with preprocessing, better: "model=best", worse: "model=dance_resnet50", ours: true}

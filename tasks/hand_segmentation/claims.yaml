@@ -11,5 +11,7 @@ rows:
   - {name: EfficientNetB7-UNet, models: [effunet_b7], experiment: natya-effunet-b7}
   - {name: EfficientNetB5-UNet, models: [effunet_b5], experiment: natya-effunet-b5}
 comparisons:
-  - {says: The B7 encoder beats B5, better: "model=effunet_b7", worse: "model=effunet_b5", both: "model.network.pretrained=true"}
+  - {says: The B7 encoder beats B5, better: "model=effunet_b7", worse: "model=effunet_b5", both: "model.network.pretrained=true",
+     unrun_because: "it needs both encoders' pretrained weights, which could not be had where our runs were made"}
   - {says: A network beats blur and Otsu, better: "model=effunet_b0", worse: "model=otsu", ours: true}
+  - {says: Our best beats EfficientNet-UNet, better: "model=best", worse: "model=effunet_b0", ours: true}

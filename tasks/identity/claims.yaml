@@ -45,3 +45,4 @@ comparisons:
   - {says: PCA centroid takes under half the time of VGG-16, better: "model=centroid_fc1", worse: "model=vgg16_frames", both: "protocol=paper", times_cheaper: 2}
   - {says: More training data helps VGG-16, better: "protocol.enrolled=null", worse: "protocol.enrolled=8", both: "model=vgg16_frames protocol=strict"}
   - {says: Hand size and pace beat palm position, better: "model=hand_profile", worse: "model=palm_position", ours: true}
+  - {says: Our best beats VGG-16, better: "model=best", worse: "model=vgg16_frames", ours: true}

@@ -39,3 +39,4 @@ comparisons:
   - {says: Gam3 helps, better: "model.network.gam.without=[]", worse: "model.network.gam.without=3", both: "model=gamnet", ours: true}
   - {says: Gam4 helps, better: "model.network.gam.without=[]", worse: "model.network.gam.without=4", both: "model=gamnet", ours: true}
   - {says: Gam5 helps, better: "model.network.gam.without=[]", worse: "model.network.gam.without=5", both: "model=gamnet", ours: true}
+  - {says: Our best beats GAMNet, better: "model=best", worse: "model=gamnet", ours: true}

@@ -12,3 +12,4 @@ comparisons:
   - {says: Keypoints and pose beat masks, better: "model=cnn_lstm", worse: "model=cnn_lstm_masks", ours: true}
   - {says: The LSTM beats a vote of frames, better: "model=cnn_lstm", worse: "model=frame_vote", ours: true}
   - {says: Cross-entropy beats squared error, better: "model=cnn_lstm", worse: "model=cnn_lstm_mse", ours: true}
+  - {says: Our best beats the CNN-LSTM, better: "model=best", worse: "model=cnn_lstm", ours: true}

@@ -28,3 +28,4 @@ comparisons:
   - {says: LSO-DCNN beats logistic regression on the digits, better: "model=lso_dcnn", worse: "model=logistic_regression"}
   - {says: LSO-DCNN beats a random forest on the digits, better: "model=lso_dcnn", worse: "model=random_forest"}
   - {says: Lion Swarm beats random search, better: "search=lion_swarm", worse: "search=random", both: "model=lso_dcnn", ours: true}
+  - {says: Our best beats LSO-DCNN on the digits, better: "model=best", worse: "model=lso_dcnn", ours: true}

@@ -98,10 +98,8 @@ class Audit:
 
     def _print_counts(self) -> None:
         items, samples = self.inspection.listing.items, self.inspection.samples
-        counts, sizes = (
-            Counter((item.label, item.part) for item in items),
-            Counter(item.label for item in items),
-        )
+        counts = Counter((item.label, item.part) for item in items)
+        sizes = Counter(item.label for item in items)
         parts = [part for part in PARTS if any(own == part for _, own in counts)]
         usable = Counter(sample.label for sample in samples)
         groups = Counter(label for label, _ in {(sample.label, sample.group) for sample in samples})

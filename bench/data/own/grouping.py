@@ -43,10 +43,8 @@ def with_chains_cut(samples: Sequence[Sample], same_bytes: Sequence[int]) -> lis
     for index, sample in enumerate(samples):
         if sample.supplied_part in (None, "train"):
             classes.setdefault(sample.label, []).append(index)
-    cut, held_out = (
-        list(samples),
-        {sample.group for sample in samples if sample.supplied_part in ("val", "test")},
-    )
+    cut = list(samples)
+    held_out = {sample.group for sample in samples if sample.supplied_part in ("val", "test")}
     for label, own in classes.items():
         sizes = Counter(samples[index].group for index in own)
         chains = {

@@ -1,6 +1,6 @@
 """The peer of `predict`: a plain PIL and timm loop, in batches, with a run's weights.
 
-Run as `python -m bench.speed.usual_prediction MODEL_DIR PHOTOS_DIR OUT.csv`.
+Run as `python -m bench.speed.peers.prediction MODEL_DIR PHOTOS_DIR OUT.csv`.
 """
 
 import json
@@ -17,17 +17,15 @@ BATCH = 64
 
 
 def main(folder: Path, photos: Path, out: Path) -> None:
-    stored, weights = (
-        json.loads((folder / "method.json").read_bytes()),
-        load_file(folder / "weights.safetensors"),
-    )
+    stored = json.loads((folder / "method.json").read_bytes())
+    weights = load_file(folder / "weights.safetensors")
     classes, size = stored["setup"]["classes"], stored["setup"]["sizes"]["image_size"]
     normalise = transforms.Normalize(weights.pop("mean").flatten(), weights.pop("std").flatten())
     prepare = transforms.Compose([transforms.Resize((size, size)), transforms.ToTensor(), normalise])
     device = "cuda" if torch.cuda.is_available() else "cpu"
     model = timm.create_model(stored["method"]["network"]["name"], num_classes=len(classes)).to(device).eval()
     model.load_state_dict({name.removeprefix("model."): value for name, value in weights.items()})
-    paths = sorted(photos.iterdir())
+    paths = sorted(photos.rglob("*.jpg"))
     with torch.inference_mode(), out.open("w") as table:
         print("id,prediction", file=table)
         for start in range(0, len(paths), BATCH):

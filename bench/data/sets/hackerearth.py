@@ -4,9 +4,9 @@ from bisect import bisect_left
 from pathlib import PurePosixPath
 
 from bench.data.dataset import Dataset, Sample
-from bench.data.download import Download
 from bench.data.duplicates import first_copies
 from bench.data.images import ImageFiles
+from bench.data.sets.download import Download
 from bench.settings import Kind, Settings
 
 # Only `train/` has published labels. That file numbers run by class is our inference; it fits all of those.

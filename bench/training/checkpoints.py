@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from bench.atomic import atomic_file
-from bench.methods.stage import Stage
+from bench.training.stage import Stage
 
 State = dict[str, Any]
 

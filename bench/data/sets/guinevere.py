@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from bench.data.dataset import Dataset, Sample
-from bench.data.download import Download
 from bench.data.joints import NAMES, SIDES, Joints, resampled
+from bench.data.sets.download import Download
 from bench.errors import UserError
 from bench.settings import Kind, Settings
 

@@ -2,7 +2,7 @@
 
 That is ImageFolder, torchvision transforms, a DataLoader and Lightning's defaults. It takes our network
 class as it is, so it shares the network's own savings, and its frozen layers get no gradients.
-It is a Hydra application: `python -m bench.speed.usual -m +trial=0.json,1.json`.
+It is a Hydra application: `python -m bench.speed.peers.training -m +trial=0.json,1.json`.
 """
 
 import json
@@ -15,10 +15,12 @@ import lightning.pytorch as lightning
 import torch
 from hydra.utils import instantiate
 from omegaconf import DictConfig
+from PIL import Image
 from torch import Tensor, nn
-from torch.utils.data import DataLoader
-from torchvision import transforms
+from torch.utils.data import DataLoader, Dataset
+from torchvision import tv_tensors
 from torchvision.datasets import ImageFolder
+from torchvision.transforms import v2 as transforms
 
 
 class Classifier(lightning.LightningModule):
@@ -27,8 +29,12 @@ class Classifier(lightning.LightningModule):
         self.trial = trial
         method, size = trial["model"]["method"], trial["sizes"]["image_size"]
         self.network = instantiate(method["network"], num_classes=classes, image_size=size, _convert_="all")
-        self.loss = nn.CrossEntropyLoss(label_smoothing=method["label_smoothing"])
         self.epochs: list[dict[str, float]] = []
+        self.hits = self.trials = 0
+
+    def loss(self, logits: Tensor, targets: Tensor) -> Tensor:
+        smoothing = self.trial["model"]["method"]["label_smoothing"]
+        return nn.functional.cross_entropy(logits, targets, label_smoothing=smoothing)
 
     def configure_optimizers(self) -> Any:
         settings = self.trial["optimizer"]
@@ -57,7 +63,36 @@ class Classifier(lightning.LightningModule):
         self.log("val_loss", self.loss(self.network(batch[0]), batch[1]))
 
     def test_step(self, batch: tuple[Tensor, Tensor]) -> None:
-        self.log("accuracy", (self.network(batch[0]).argmax(dim=1) == batch[1]).float().mean())
+        self.hits += int((self.network(batch[0]).argmax(dim=1) == batch[1]).sum())
+        self.trials += len(batch[1])
+
+
+class Segmenter(Classifier):
+    def loss(self, logits: Tensor, targets: Tensor) -> Tensor:
+        wanted = targets.float()
+        dice = (2 * (logits.sigmoid() * wanted).sum() + 1) / (logits.sigmoid().sum() + wanted.sum() + 1)
+        return nn.functional.binary_cross_entropy_with_logits(logits, wanted) + 1 - dice
+
+    def test_step(self, batch: tuple[Tensor, Tensor]) -> None:
+        """One photo, at its mask's own size."""
+        logits, wanted = self.network(batch[0])[None], batch[1].bool()
+        found = nn.functional.interpolate(logits, wanted.shape[1:], mode="bilinear")[0] > 0
+        self.hits += int((found & wanted).sum())
+        self.trials += int((found | wanted).sum())
+
+
+class WithMasks(Dataset[tuple[Tensor, Tensor]]):
+    def __init__(self, folder: Path, transform: Any, whole_masks: bool) -> None:
+        self.paths, self.transform, self.whole_masks = sorted(folder.rglob("*.jpg")), transform, whole_masks
+
+    def __len__(self) -> int:
+        return len(self.paths)
+
+    def __getitem__(self, index: int) -> tuple[Tensor, Tensor]:
+        path = self.paths[index]
+        mask = tv_tensors.Mask(Image.open(path.with_suffix(".mask")).convert("L")).clamp(max=1)
+        photo, moved = self.transform(Image.open(path).convert("RGB"), tv_tensors.Mask(mask))
+        return photo, (mask if self.whole_masks else moved)[0]
 
 
 def augmentations(policy: dict[str, Any]) -> list[Any]:
@@ -76,29 +111,30 @@ def augmentations(policy: dict[str, Any]) -> list[Any]:
 
 def train_and_test(trial: dict[str, Any]) -> dict[str, Any]:
     lightning.seed_everything(trial["seed"])
-    augment, size, workers = (
-        augmentations(trial["augmentation"]),
-        trial["sizes"]["image_size"],
-        trial["workers"],
-    )
+    augment, has_masks = augmentations(trial["augmentation"]), trial["task"]["kind"] == "mask"
+    size, workers = trial["sizes"]["image_size"], trial["workers"]
 
     def loader(part: str) -> DataLoader[Any]:
         train = part == "train"
-        steps = [transforms.Resize((size, size)), *(augment if train else []), transforms.ToTensor()]
+        as_tensor = [transforms.ToImage(), transforms.ToDtype(torch.float32, scale=True)]
+        steps = transforms.Compose([transforms.Resize((size, size)), *augment * train, *as_tensor])
+        folder, whole_masks = Path(trial["photos"], part), has_masks and part == "test"
         return DataLoader(
-            ImageFolder(Path(trial["photos"], part), transforms.Compose(steps)),
-            trial["sizes"]["batch_size"],
+            WithMasks(folder, steps, whole_masks) if has_masks else ImageFolder(folder, steps),
+            1 if whole_masks else trial["sizes"]["batch_size"],
             shuffle=train,
             drop_last=train,
             num_workers=workers,
             persistent_workers=workers > 0,
         )
 
-    model = Classifier(trial, len(ImageFolder(Path(trial["photos"], "train")).classes))
+    model = (Segmenter if has_masks else Classifier)(
+        trial, len(list(Path(trial["photos"], "train").iterdir()))
+    )
     trainer = lightning.Trainer(max_epochs=trial["sizes"]["epochs"], devices=1)
     trainer.fit(model, loader("train"), loader("val"))
-    [scores] = trainer.test(model, loader("test"))
-    return {"accuracy": scores["accuracy"], "epochs": model.epochs}
+    trainer.test(model, loader("test"))
+    return {"score": model.hits / model.trials, "epochs": model.epochs}
 
 
 @hydra.main(version_base="1.3", config_path=None)

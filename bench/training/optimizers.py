@@ -1,10 +1,11 @@
 """Any of timm's optimizers, and the learning-rate schedule."""
 
 import math
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from timm.optim import create_optimizer_v2, get_optimizer_info, list_optimizers
+from timm.optim import create_optimizer_v2, get_optimizer_info, list_optimizers, param_groups_weight_decay
 from torch import nn
 from torch.optim import Optimizer
 from torch.optim.lr_scheduler import LRScheduler, MultiplicativeLR
@@ -16,7 +17,7 @@ FUSED = ("adam", "adamw", "sgd")
 
 
 def build_optimizer(
-    network: nn.Module, settings: OptimizerSettings, steps: int
+    network: nn.Module, settings: OptimizerSettings, steps: int, factors: Mapping[nn.Parameter, float] = {}
 ) -> tuple[Optimizer, LRScheduler]:
     """The optimizer, and a schedule that only ever multiplies the rate, so that a plateau's cut lasts."""
     names = [str(name) for name in list_optimizers(exclude_filters=["fused*", "bnb*"])]
@@ -28,9 +29,14 @@ def build_optimizer(
         )
     fused: dict[str, Any] = {"fused": True} if settings.name in FUSED else {}
     factor = partial(rate_factor, steps=steps, settings=settings)
-    optimizer = create_optimizer_v2(
-        network, settings.name, settings.lr * factor(0), settings.weight_decay, settings.momentum, **fused
-    )
+    rate = settings.lr * factor(0)
+    groups = [
+        {**group, "params": own, "lr": rate * share}
+        for group in param_groups_weight_decay(network, settings.weight_decay)
+        for share in sorted({1.0, *factors.values()}, reverse=True)
+        if (own := [weight for weight in group["params"] if factors.get(weight, 1) == share])
+    ]
+    optimizer = create_optimizer_v2(groups, settings.name, rate, momentum=settings.momentum, **fused)
     return optimizer, MultiplicativeLR(optimizer, lambda step: factor(step) / factor(step - 1))
 
 

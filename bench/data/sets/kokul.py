@@ -3,9 +3,9 @@
 from pathlib import PurePosixPath
 
 from bench.data.dataset import Dataset, Sample
-from bench.data.download import Download
 from bench.data.images import ImageFiles
-from bench.data.photo_clips import PhotoClips
+from bench.data.sets.download import Download
+from bench.data.sets.photo_clips import PhotoClips
 from bench.settings import Kind, Settings
 
 

@@ -3,8 +3,8 @@
 from pathlib import PurePosixPath
 
 from bench.data.dataset import Dataset, Part, Sample
-from bench.data.download import Download
 from bench.data.images import ImageFiles
+from bench.data.sets.download import Download
 from bench.settings import Kind, Settings
 
 # Each signer was photographed from 0 to 9. That, and these exceptions, are our inference.

@@ -5,6 +5,7 @@ import math
 import time
 import warnings
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -19,15 +20,15 @@ from bench.console import progress_bar
 from bench.errors import DivergedError, UserError
 from bench.evaluation.metrics import metrics
 from bench.evaluation.predictions import Prediction
-from bench.methods.batches import Batch, BatchesInOrder, TrainingBatches
-from bench.methods.checkpoints import Checkpoints, State, generator_states, restore_generators
-from bench.methods.distributed import from_all, share_buffers
-from bench.methods.hardware import fast_depthwise_gradients
-from bench.methods.inspection import WeightWatch
-from bench.methods.objectives import Objective
-from bench.methods.optimizers import build_optimizer
 from bench.methods.settings import OptimizerSettings
-from bench.methods.stage import current_stage
+from bench.training.batches import Batch, BatchesInOrder, TrainingBatches
+from bench.training.checkpoints import Checkpoints, State, generator_states, restore_generators
+from bench.training.distributed import from_all, share_buffers
+from bench.training.hardware import fast_depthwise_gradients
+from bench.training.inspection import WeightWatch
+from bench.training.objectives import Objective
+from bench.training.optimizers import build_optimizer
+from bench.training.stage import current_stage
 
 
 class Training(lightning.LightningModule):
@@ -45,6 +46,7 @@ class Training(lightning.LightningModule):
         optimizer: OptimizerSettings,
         objective: Objective,
         watch: WeightWatch,
+        rate_factors: Mapping[nn.Parameter, float] = {},
     ) -> None:
         super().__init__()
         self.stage = stage = current_stage()
@@ -53,7 +55,7 @@ class Training(lightning.LightningModule):
         self.network = network
         self.validation = validation
         self.steps, self.step = steps, 0
-        self.optimizer_settings = optimizer
+        self.optimizer_settings, self.rate_factors = optimizer, rate_factors
         self.objective = objective
         self.history: list[dict[str, float]] = []
         self.watch = watch
@@ -74,7 +76,9 @@ class Training(lightning.LightningModule):
         self.bar_task = self.bar.add_task("Training", total=steps, completed=self.step)
 
     def configure_optimizers(self) -> Any:
-        optimizer, schedule = build_optimizer(self.network, self.optimizer_settings, self.steps)
+        optimizer, schedule = build_optimizer(
+            self.network, self.optimizer_settings, self.steps, self.rate_factors
+        )
         plateau = self.optimizer_settings.plateau
         self.plateau = plateau and ReduceLROnPlateau(optimizer, **plateau.model_dump())
         self.steppers: list[Any] = [optimizer, schedule, *filter(None, [self.plateau])]
@@ -155,7 +159,8 @@ class Training(lightning.LightningModule):
         }
         self.history.append(row)
         self.stage.on_validation(row)
-        if not self.best or "val_loss" not in row or row["val_loss"] < self.best["val_loss"]:
+        chooses = self.best and "val_loss" in row and self.optimizer_settings.keep == "best"
+        if not chooses or row["val_loss"] < self.best["val_loss"]:
             self.best = row
             self.best_weights = {name: value.clone() for name, value in self.network.state_dict().items()}
         if self.plateau:

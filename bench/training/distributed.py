@@ -7,8 +7,8 @@ import torch
 from torch import distributed, nn
 
 from bench.errors import UserError
-from bench.methods.hardware import choose_device
 from bench.methods.settings import Device
+from bench.training.hardware import choose_device
 
 Value = TypeVar("Value")
 

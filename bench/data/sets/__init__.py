@@ -1,0 +1,1 @@
+"""The public data sets: their download, and how each is laid out."""

@@ -1,0 +1,1 @@
+"""Gradient descent, for any method that has a network: batches, the loop, checkpoints and weights."""

@@ -1,0 +1,6 @@
+defaults:
+  - /model/token_unet@_here_
+  - /model/best@_here_
+  - _self_
+
+fits: [mask]
