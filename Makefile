@@ -8,7 +8,7 @@ IN_DOCKER := docker run --rm --volume "$(CURDIR):/repo:ro" --workdir /repo
 ACTIONLINT ?= $(or $(shell command -v actionlint),$(IN_DOCKER) rhysd/actionlint:1.7.7)
 HADOLINT ?= $(or $(shell command -v hadolint),$(IN_DOCKER) hadolint/hadolint:v2.12.0 hadolint)
 
-.PHONY: cpu-torch install run test lint lint-packaging wheel image site results reports check-reports rerun drift fresh-site reproduce
+.PHONY: cpu-torch install run test lint lint-packaging wheel image site results reports picture check-reports rerun drift fresh-site reproduce
 
 run: install
 	@$(BENCH) task=mudra model=gamnet
@@ -42,6 +42,10 @@ results: install
 
 reports: site
 	cp site/README.md reports/README.md
+
+picture: site
+	chromium --headless --no-sandbox --hide-scrollbars --disable-background-networking --window-size=1280,830 \
+		--screenshot=reports/leaderboard.png site/index.html
 
 check-reports: site
 	@diff reports/README.md site/README.md || { echo "reports/README.md is stale. Run: make reports"; exit 1; }

@@ -1,9 +1,9 @@
 """The base of all typed configuration. Checking a config imports no torch."""
 
 from collections.abc import Iterator
+from pkgutil import resolve_name
 from typing import Any, Literal, Self
 
-from hydra.utils import get_class
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from bench.errors import did_you_mean
@@ -120,10 +120,13 @@ class Component(Settings):
         """The arguments, if the target is one of ours."""
         if self.target not in SCHEMAS:
             return None
-        schema: type[Settings] = get_class(SCHEMAS[self.target])
+        schema: type[Settings] = resolve_name(SCHEMAS[self.target])
         return schema.model_validate(self.arguments)
 
     def build(self, *leading: object) -> Any:
+        # Hydra is slow to import, and a report does not need it.
+        from hydra.utils import get_class
+
         return get_class(self.target)(*leading, **self.arguments)
 
 

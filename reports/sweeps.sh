@@ -10,7 +10,7 @@ BOTH=protocol=paper,strict
 mudra() {
   sweep 'experiment=glob(gamnet-*)' $BOTH $SEEDS
   sweep task=mudra model=gamnet,cnn augmentation=none,light,dmaug optimizer=adam,sgd robustness=true $SEEDS
-  sweep task=mudra model=gamnet,gamnet_literal,cnn,resnet18,sprint $SEEDS
+  sweep task=mudra model=gamnet,gamnet_literal,cnn,resnet18 $SEEDS
   sweep task=mudra model=gamnet model.network.gam.without=1,2,3,4,5 $SEEDS
 }
 
@@ -23,7 +23,6 @@ dance_form() {
 sign_digits() {
   sweep 'experiment=glob(lso-digits-*)' $BOTH $SEEDS
   sweep task=sign_digits model=lso_dcnn search=random $SEEDS
-  sweep task=sign_digits model=sprint $SEEDS
 }
 
 sign_gestures() {

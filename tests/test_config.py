@@ -137,4 +137,4 @@ def test_a_sweep_skips_what_does_not_fit():
     planned = plan("model=unet,cnn", config_dir=Path("mine"))
     assert [job.config.model.name for job in planned.jobs] == ["cnn"]
     [reason] = planned.skipped
-    assert reason.startswith("model=unet does not fit task=mudra. These do: cnn, ")
+    assert reason.startswith("model=unet does not fit task=mudra. These do: best, cnn, ")

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.stats import binomtest, ttest_rel
+from scipy.stats import binomtest, false_discovery_control, ttest_rel
 from sklearn.metrics import (
     accuracy_score,
     jaccard_score,
@@ -83,14 +83,18 @@ def test_intervals_cover_the_truth_when_performers_and_seeds_differ(groups, seed
     assert 0.93 <= np.mean((low <= 0.8) & (high >= 0.8)) <= 0.995
 
 
+def test_the_correction_is_scipys():
+    p_values = [*np.random.default_rng(0).random(20) ** 3, 1, 1, 0.04, 0.04]
+    assert corrected(p_values) == pytest.approx(false_discovery_control(p_values))
+    assert corrected([]) == []
+
+
 def test_the_f1_interval_covers_the_truth():
     rng, covered = np.random.default_rng(0), []
     for _ in range(150):
         right = rng.random((60, 4)) < rng.beta(4, 1, (60, 1))  # four balanced classes, so F1 is 0.8 too
-        rows = [
-            Prediction("", str(c), str((c + 1 - hit) % 4), str(g)) for (g, c), hit in np.ndenumerate(right)
-        ]
-        low, high = macro_f1_interval([rows])
+        groups, labels = np.indices(right.shape).reshape(2, -1)
+        low, high = macro_f1_interval(labels, groups, [(labels + 1 - right.ravel()) % 4])
         covered.append(low <= 0.8 <= high)
     assert 0.9 <= np.mean(covered) <= 0.99
 

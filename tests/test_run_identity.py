@@ -72,7 +72,7 @@ def test_only_the_code_that_a_run_uses_counts():
     seen = [identity()]
     for unused in ("report/boards.py", "networks/backbone.py"):
         assert identity_after_editing(unused) == seen[0]
-    for used in ("networks/trunk.py", "methods/training.py", "evaluation/metrics.py", "data/hand/mudras.py"):
+    for used in ("networks/trunk.py", "training/loop.py", "evaluation/metrics.py", "data/hand/mudras.py"):
         seen.append(identity_after_editing(used))
     assert len(set(seen)) == 5
 

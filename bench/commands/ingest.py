@@ -7,7 +7,6 @@ from pathlib import Path
 
 from bench.commands.options import add_trust_code
 from bench.errors import UserError
-from bench.experiment.fitted import segmenter_in
 
 
 def main(arguments: list[str]) -> int:
@@ -52,7 +51,9 @@ def main(arguments: list[str]) -> int:
     choices = Choices(options.every, options.most, 0 if options.whole_frames else options.hands or 1)
     plan = plan_segments(options.videos, options.segments, options.label)
     if options.segmenter:
-        model = segmenter_in(options.segmenter)
+        from bench.experiment.fitted import segmenter_in
+
+        model = segmenter_in(options.segmenter)  # a wrong folder is refused before torch loads
         from bench.methods.segmentation import boxes_by
         from bench.methods.stored import load_method
 

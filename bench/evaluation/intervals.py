@@ -1,13 +1,14 @@
 """95% intervals that take the performer, not the photo, as the unit of chance."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betaincinv, stdtrit
 
 from bench.evaluation.predictions import Prediction
-from bench.evaluation.tally import NO_VARIANCE, Tally, pooled, units_of, variance_of
+from bench.evaluation.tally import NO_VARIANCE, Tally, pooled, variance_of
 
 TAIL = 0.025
 RESAMPLES = 2000
@@ -49,23 +50,26 @@ def interval_of(tally: Tally) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def macro_f1_interval(runs: Sequence[Sequence[Prediction]]) -> tuple[float, float]:
-    """A Bayesian bootstrap over groups, and over seeds. No group's weight is zero, so no class drops out."""
-    classes = np.unique([row.label for row in runs[0]])
-    group_of = units_of(runs[0])
-    rng = np.random.default_rng(0)
-    weights = rng.exponential(size=(RESAMPLES, group_of.max() + 1))
+def macro_f1_interval(
+    labels: NDArray[np.int64], groups: NDArray[np.int64], runs: Sequence[NDArray[np.int64]]
+) -> tuple[float, float]:
+    """A Bayesian bootstrap over groups, and over seeds. No group's weight is zero, so no class drops out.
 
-    def weighted(is_counted: NDArray[np.bool_]) -> NDArray[np.float64]:
-        """(samples, classes) → (resamples, classes)."""
-        counts = np.zeros((weights.shape[1], len(classes)))
-        np.add.at(counts, group_of, is_counted)
-        return weights @ counts
+    Each array has a number for each sample, and `runs` are the seeds' answers.
+    """
+    rng, classes = np.random.default_rng(0), np.unique(labels)
+    weights = rng.exponential(size=(RESAMPLES, groups.max() + 1))
+    shape = weights.shape[1], np.max([labels, *runs]) + 1
 
-    by_seed = []
-    for run in runs:
-        true, predicted = np.array([(row.label, row.prediction) for row in run]).T[..., None] == classes
-        by_seed.append((2 * weighted(true & predicted) / (weighted(true) + weighted(predicted))).mean(axis=1))
+    def counts(numbers: NDArray[np.int64], is_counted: NDArray[np.bool_] | None = None) -> NDArray[Any]:
+        """(groups, classes)"""
+        cells = np.ravel_multi_index((groups, numbers), shape)
+        return np.bincount(cells, is_counted, np.prod(shape)).reshape(shape)[:, classes].astype(float)
+
+    by_seed = [
+        (weights @ (2 * counts(run, run == labels)) / (weights @ (counts(labels) + counts(run)))).mean(axis=1)
+        for run in runs
+    ]
     means = (rng.dirichlet(np.ones(len(runs)), RESAMPLES) * np.transpose(by_seed)).sum(axis=1)
     low, high = np.quantile(means, [TAIL, 1 - TAIL])
     return float(low), float(high)

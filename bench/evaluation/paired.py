@@ -46,8 +46,7 @@ def paired_difference(first: Tally, second: Tally, null: float = 0) -> Differenc
 
 
 def corrected(p_values: Sequence[float]) -> list[float]:
-    """For the number of comparisons, by Benjamini and Hochberg."""
-    # It is slow to import, and a run's summary has no use for it.
-    from scipy.stats import false_discovery_control
-
-    return list(map(float, false_discovery_control(np.array(p_values, float)))) if p_values else []
+    """For the number of comparisons, by Benjamini and Hochberg. SciPy's is slow to import."""
+    order = np.argsort(p_values)[::-1]
+    scaled = np.array(p_values, float)[order] * len(order) / np.arange(len(order), 0, -1)
+    return [float(p) for p in np.minimum.accumulate(scaled)[np.argsort(order)]]

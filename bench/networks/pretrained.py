@@ -46,5 +46,5 @@ def explained_download(name: str, pretrained: bool) -> Iterator[None]:
         raise UserError(
             f"Cannot load the pretrained weights of {name}: {str(error).strip().partition(chr(10))[0]}\n"
             "They come from huggingface.co on first use.\n"
-            "To train from scratch, add model.network.pretrained=false."
+            "To train from scratch, set the network's own key, as in model.network.pretrained=false."
         ) from error

@@ -52,9 +52,8 @@ class TokenUnet(OnPretrained):
         return logits[:, 0]
 
     def rate_factors(self) -> dict[nn.Parameter, float]:
-        return dict.fromkeys(self.encoder.parameters(), self.settings.rate_factor) | dict.fromkeys(
-            self.edges.parameters(), self.settings.edges_rate_factor
-        )
+        of_tokens = dict.fromkeys(self.encoder.parameters(), self.settings.rate_factor)
+        return of_tokens | dict.fromkeys(self.edges.parameters(), self.settings.edges_rate_factor)
 
 
 def _encoder(settings: TokenUnetSettings, image_size: int) -> Any:

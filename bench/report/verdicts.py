@@ -57,7 +57,8 @@ def outcome(paper: Paper, claim: Claim, entry: Entry) -> str:
     if claim.judged_by == "accuracy" and claim.test_accuracy is not None:
         published, (low, high) = claim.test_accuracy, entry.interval
     elif claim.f1 is not None:
-        published, (low, high) = claim.f1, macro_f1_interval([run.predictions for run in entry.runs])
+        tested, published = entry.runs[0].tested, claim.f1
+        low, high = macro_f1_interval(tested.labels, tested.units, [run.answers for run in entry.runs])
     else:
         return "not comparable"
     if published <= high:

@@ -1,4 +1,4 @@
-"""Time to accuracy: our `sprint` against fastai's `fine_tune` of a pretrained ResNet-18."""
+"""Time to accuracy: the plain CNN against fastai's `fine_tune` of a pretrained ResNet-18."""
 
 import json
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ RATES = (2e-3, 1e-2)
 
 
 def accuracy(course: Course) -> Iterator[Race]:
-    for recipe in dict.fromkeys(tuple(course.recipe(f"{task} model=sprint")) for task in TASKS):
+    for recipe in dict.fromkeys(tuple(course.recipe(f"{task} model=cnn")) for task in TASKS):
         job, tried = planned(recipe)[0], list[Timing]()
         photos = lay_out_photos(job, course.folder())
         usual = course.if_installed("fastai", partial(_tuned_fastai, course, photos, tried))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from bench.console import error_console
+from bench.console import counted, error_console
 from bench.errors import UserError
 from bench.experiment.job import Job
 from bench.speed.course import Course, overridden, planned, timed, timed_runs
@@ -113,7 +113,7 @@ def _usual(course: Course, jobs: Sequence[Job], photos: Path, workers: int) -> T
         "bench.speed.peers.training", ["-m", f"+trial={','.join(one.name for one in trials)}"], folder
     )
     results = [json.loads(trial.with_suffix(".result").read_bytes()) for trial in trials]
-    timing.setting, timing.accuracy = f"{workers} workers", fmean(result["score"] for result in results)
+    timing.setting, timing.accuracy = counted(workers, "worker"), fmean(result["score"] for result in results)
     return _with_work(timing, [result["epochs"] for result in results], len(jobs[0].data.rows))
 
 
