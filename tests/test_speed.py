@@ -136,5 +136,17 @@ def test_a_released_record_opens_and_another_file_is_not_overwritten(bench):
     assert (bench("speed", "--out", "notes.json").status, Path("notes.json").read_text()) == (1, "{}")
 
 
+def test_timings_from_another_machine_are_kept_beside_the_earlier_ones(bench):
+    write("here/speed.json", json.dumps(RELEASED))
+    elsewhere = RELEASED | {"hardware": RELEASED["hardware"] | {"cores": 64}}
+    for speedup in (4.5, 5.5):
+        races = [RELEASED["races"][0] | {"speedup": speedup}]
+        write("there/speed.json", json.dumps(elsewhere | {"races": races}))
+        assert bench("promote", "here", "there", "--to", "kept").status == 0
+    assert bench("report", "kept").status == 0
+    page = Path("outputs/report/speed.html").read_text(encoding="utf-8")
+    assert [ratio in page for ratio in ("3.5×", "4.5×", "5.5×")] == [True, False, True]
+
+
 def test_a_video_is_repeated_whole():
     assert checked_duration(ten_times_as_long(film("a.mp4"), Path("b.mp4"))) == pytest.approx(30)

@@ -35,8 +35,8 @@ def main(arguments: list[str]) -> int:
     console.print(f"Added {counted(added, 'run')} to {options.to}, and removed {replaced} that they replace.")
     timed, unread = speed_records_in(options.runs)
     for record in timed:
-        record.add_to(options.to / SPEED_FILE)
-        console.print(f"Added {counted(len(record.races), 'timing')} to {options.to / SPEED_FILE}.")
+        path = record.add_to(options.to / SPEED_FILE)
+        console.print(f"Added {counted(len(record.races), 'timing')} to {path}.")
     if problems := problems + unread:
         raise UserError("\n".join(["Not promoted:", *problems]))
     return 0

@@ -53,7 +53,7 @@ def main(arguments: list[str]) -> int:
     from bench.speed.course import Course
 
     workers = sorted({0, *(count for count in (1, 2, 4, 8, 16) if cores() // 8 <= count <= cores())})
-    problems = []
+    problems, written = [], None
     with TemporaryDirectory() as scratch:
         course = Course(
             Path(scratch),
@@ -71,13 +71,12 @@ def main(arguments: list[str]) -> int:
                 for race in get_method(f"bench.speed.{RACES[kind]}.{kind}")(course):
                     race.kind = kind
                     console.print("\n  ".join(race_lines(race)))
-                    SpeedRecord(hardware=hardware(), libraries=library_versions(), races=[race]).add_to(
-                        options.out
-                    )
+                    record = SpeedRecord(hardware=hardware(), libraries=library_versions(), races=[race])
+                    written = record.add_to(options.out)
             except UserError as error:
                 problems.append(f"{kind}: {error}")
-    if options.out.exists():
-        console.print(f"Record: {options.out}")
+    if written:
+        console.print(f"Record: {written}")
     if missing := ", ".join(dict.fromkeys(course.missing_peers)):
         problems.append(missing_extra(f"Ours was timed alone. A race against {missing}", "peers"))
     if problems:

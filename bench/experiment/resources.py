@@ -1,6 +1,5 @@
 """What a run costs, and on what machine."""
 
-import os
 import platform
 import statistics
 import threading
@@ -11,6 +10,8 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
+from bench.cores import cores
+
 SAMPLING_SECONDS = 0.05
 LATENCY_SAMPLES = 5
 
@@ -19,7 +20,7 @@ def hardware() -> dict[str, str | int]:
     return {
         "system": platform.system(),
         "machine": platform.machine(),
-        "cores": os.cpu_count() or 1,
+        "cores": cores(),
         "memory_gb": round(psutil.virtual_memory().total / 1e9),
     }
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean, median
 
+from bench.console import counted
 from bench.evaluation.intervals import interval_of
 from bench.evaluation.paired import SIGNIFICANT, corrected, paired_difference
 from bench.evaluation.tally import Tally
@@ -78,8 +79,8 @@ def leaderboard(board: Sequence[Entry]) -> Table:
     first, tally = entries[0].record, entries[0].tally
     notes = [
         f"{tally.samples:,} test samples. Intervals cover the choice of their {tally.groups:,} groups and, "
-        "given several, of seeds. Whether a row is behind the first is from a paired test. Training is on "
-        "a CPU unless it says otherwise, and latency is from one sample's file to its answer."
+        "given several, of seeds. Whether a row is behind the first is from a paired test. Training may "
+        "reuse frozen features from an earlier run. Latency is from one sample's file to its answer."
     ]
     if first.data.synthetic:
         notes.insert(0, "Synthetic data: these scores say nothing about real photos.")
@@ -94,11 +95,13 @@ def _costs(entry: Entry) -> dict[str, str]:
     record, parameters = entry.record, entry.record.fits[0].parameters
     seconds = entry.seconds - entry.seconds_by_phase.get("recognition", 0)
     device = record.fits[0].details.get("device", "cpu")
+    if device == "cpu" and "cores" in record.hardware:
+        device = counted(int(record.hardware["cores"]), "core")
     latencies = [run.record.latency_ms for run in entry.runs if run.record.latency_ms]
     return {
         "Seeds": str(len(entry.runs)),
         "Parameters": f"{parameters / 1e6:.2f} M" if parameters else MISSING,
-        "Training": f"{seconds:,.{0 if seconds >= 10 else 1}f} s" + f", {device}" * (device != "cpu"),
+        "Training": f"{seconds:,.{0 if seconds >= 10 else 1}f} s, {device}",
         "Latency": f"{median(latencies):,.1f} ms" if latencies else MISSING,
         "Budget": record.budget or MISSING,
         "Protocol": record.protocol,

@@ -16,7 +16,7 @@ from bench.errors import UserError
 from bench.evaluation.predictions import PREDICTIONS_FILE, ROBUSTNESS_FILE, UNKNOWN, Prediction
 from bench.evaluation.tally import Tally, units_of
 from bench.experiment.record import RECORD_FILE, Record, read_record
-from bench.speed.record import SPEED_FILE
+from bench.speed.record import speed_files_in
 
 Column = tuple[str, ...]
 DAMAGE = (KeyError, IndexError, TypeError, ValueError, EOFError, csv.Error, zlib.error, OSError)
@@ -93,7 +93,7 @@ def read_runs(roots: Iterable[Path]) -> tuple[list[Run], list[str]]:
 def read_some_runs(roots: Sequence[Path]) -> tuple[list[Run], list[str]]:
     """As `read_runs`. To find neither a run nor a timing is a mistake."""
     runs, problems = read_runs(roots)
-    if not runs and not problems and not any((root / SPEED_FILE).is_file() for root in roots):
+    if not runs and not problems and not speed_files_in(roots):
         raise UserError(f"There is no run in {', '.join(map(str, roots))}. Try: python -m bench task=mudra")
     return runs, problems
 

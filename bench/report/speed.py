@@ -11,6 +11,7 @@ GOAL = 2
 
 def speed_tables(record: SpeedRecord) -> Iterator[Table]:
     machine = "{cores} cores, {memory_gb} GB, {system} on {machine}".format_map(record.hardware)
+    machine += f", PyTorch {record.libraries['torch']}" if "torch" in record.libraries else ""
     races, remarks = record.races, [f"{race.name}: {race.remark}" for race in record.races if race.remark]
     yield Table(
         f"Beside a peer ({machine})",

@@ -7,9 +7,11 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from bench.atomic import atomic_file
+from bench.digest import value_digest
 from bench.errors import UserError
 
 SPEED_FILE = "speed.json"
+OF_OTHER_SETUPS = f"speed-{'[0-9a-f]' * 6}.json"
 
 
 class Timing(BaseModel):
@@ -54,14 +56,20 @@ class SpeedRecord(BaseModel):
     libraries: dict[str, str]
     races: list[Race]
 
-    def add_to(self, path: Path) -> None:
-        """The file keeps its other races, if they are from the same machine and libraries."""
-        earlier = read_speed(path) if path.exists() else self
-        is_alike = (earlier.hardware, earlier.libraries) == (self.hardware, self.libraries)
-        races = {(race.name, *race.overrides): race for race in [*earlier.races * is_alike, *self.races]}
+    @property
+    def setup(self) -> str:
+        return value_digest([self.hardware, self.libraries])[:6]
+
+    def add_to(self, path: Path) -> Path:
+        """Beside the file's other races, or in a file next to it if those are from another setup."""
+        if path.exists() and read_speed(path).setup != self.setup:
+            path = path.with_stem(f"{path.stem}-{self.setup}")
+        earlier = read_speed(path).races if path.exists() else []
+        races = {(race.name, *race.overrides): race for race in [*earlier, *self.races]}
         merged = self.model_copy(update={"races": list(races.values())})
         with atomic_file(path) as file:
             file.write(merged.model_dump_json(indent=2).encode() + b"\n")
+        return path
 
 
 def read_speed(path: Path) -> SpeedRecord:
@@ -71,10 +79,16 @@ def read_speed(path: Path) -> SpeedRecord:
         raise UserError(f"{path} is damaged, or is not a record that `speed` wrote.") from error
 
 
+def speed_files_in(roots: Iterable[Path]) -> list[Path]:
+    """Those at the top of the folders."""
+    names = (SPEED_FILE, OF_OTHER_SETUPS)
+    return list(dict.fromkeys(path for root in roots for name in names for path in sorted(root.glob(name))))
+
+
 def speed_records_in(roots: Iterable[Path]) -> tuple[list[SpeedRecord], list[str]]:
-    """Those at the top of the folders, and what is wrong with any that cannot be read."""
+    """With what is wrong with any that cannot be read."""
     records, problems = [], []
-    for path in filter(Path.is_file, dict.fromkeys(root / SPEED_FILE for root in roots)):
+    for path in speed_files_in(roots):
         try:
             records.append(read_speed(path))
         except UserError as error:
