@@ -153,7 +153,7 @@ def test_a_comparison_takes_the_pair_that_is_alike_in_all_else():
     assert [entry.mean("test") for entry in verdicts()["GAMNet beats the CNN"].pair] == [0.7, 0.9]
 
 
-def test_claims_of_cost_and_of_a_margin():
+def test_claims_of_cost_and_of_a_margin(bench):
     paper = {"task": "identity", "data": "guinevere", "protocol": "paper"}
     for model, (score, seconds) in {
         "dtw_fc1": (0.8, 1),
@@ -165,9 +165,11 @@ def test_claims_of_cost_and_of_a_margin():
     found = verdicts()
     assert found["PCA costs DTW less than 5 points"].verdict == "holds"
     assert found["PCA centroid takes under half the time of VGG-16"].verdict == "needs the paper's budget"
+    assert "two hours or more" in report(bench, "identity")["Comparisons"]
     for model, seconds in {"centroid_fc1": 30, "vgg16_frames": 50}.items():
         add_run(0.5, model=model, seconds=seconds, budget="paper", **paper)
     assert verdicts()["PCA centroid takes under half the time of VGG-16"].verdict == "does not hold"
+    assert "two hours or more" not in report(bench, "identity")["Comparisons"]
 
 
 def test_each_comparisons_command_runs_both_of_its_sides():

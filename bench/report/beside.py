@@ -94,9 +94,9 @@ def comparisons_table(judged: Sequence[Judged]) -> Table:
     )
     headings = ["Claim", "Tested on", "Seeds", "Difference", "95% interval", "p", "Verdict"]
     reasons = [
-        f"{one.comparison.says}: not run, because {one.comparison.unrun_because}."
+        f"{one.comparison.says}: undecided, because {one.comparison.unrun_because}."
         for one in judged
-        if one.pair is None and one.comparison.unrun_because
+        if one.verdict in ("not run", "needs the paper's budget") and one.comparison.unrun_because
     ]
     return Table("Comparisons", [note, *reasons], headings, rows)
 

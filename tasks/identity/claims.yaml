@@ -42,7 +42,8 @@ comparisons:
   - {says: FC1 beats FC2 under DTW with PCA, better: "model=dtw_fc1_pca", worse: "model=dtw_fc2_pca", both: "protocol=paper"}
   - {says: FC1 beats FC2 under PCA centroid, better: "model=centroid_fc1", worse: "model=centroid_fc2", both: "protocol=paper"}
   - {says: PCA costs DTW less than 5 points, better: "model=dtw_fc1_pca", worse: "model=dtw_fc1", both: "protocol=paper", margin: 0.05}
-  - {says: PCA centroid takes under half the time of VGG-16, better: "model=centroid_fc1", worse: "model=vgg16_frames", both: "protocol=paper", times_cheaper: 2}
+  - {says: PCA centroid takes under half the time of VGG-16, better: "model=centroid_fc1", worse: "model=vgg16_frames", both: "protocol=paper", times_cheaper: 2,
+     unrun_because: "VGG-16 at the paper's budget would take two cores two hours or more"}
   - {says: More training data helps VGG-16, better: "protocol.enrolled=null", worse: "protocol.enrolled=8", both: "model=vgg16_frames protocol=strict"}
   - {says: Hand size and pace beat palm position, better: "model=hand_profile", worse: "model=palm_position", ours: true}
   - {says: Our best beats VGG-16, better: "model=best", worse: "model=vgg16_frames", ours: true}
