@@ -153,6 +153,13 @@ def test_a_comparison_takes_the_pair_that_is_alike_in_all_else():
     assert [entry.mean("test") for entry in verdicts()["GAMNet beats the CNN"].pair] == [0.7, 0.9]
 
 
+def test_a_baseline_on_cropped_hands_meets_a_rival_on_cropped_hands():
+    add_run(0.9, val=0.9)
+    add_run(0.7, preprocess="localise")
+    add_run(0.8, model="vgg16", preprocess="localise")
+    assert [entry.mean("test") for entry in verdicts()["GAMNet beats VGG-16"].pair] == [0.7, 0.8]
+
+
 def test_claims_of_cost_and_of_a_margin(bench):
     paper = {"task": "identity", "data": "guinevere", "protocol": "paper"}
     for model, (score, seconds) in {

@@ -94,11 +94,7 @@ def _pairs(comparison: Comparison, entries: Sequence[Entry]) -> Iterator[tuple[E
             side += [entry] * entry.has(wanted)
 
     def fitness(pair: tuple[Entry, Entry]) -> tuple[object, ...]:
-        unlike = sum(
-            len({entry.setting(choice) for entry in pair if getattr(entry.record, choice)}) > 1
-            for choice in CHOICES
-            if choice not in named
-        )
+        unlike = sum(_differ(pair, choice) for choice in CHOICES if choice not in named)
         tweaks = sum(word.partition("=")[0] not in named for entry in pair for word in entry.tweaks)
         budget, seeds = min(entry.merit[0] or 9 for entry in pair), min(len(entry.runs) for entry in pair)
         validation = sum(entry.merit[2] for entry in pair)
@@ -113,6 +109,12 @@ def _pairs(comparison: Comparison, entries: Sequence[Entry]) -> Iterator[tuple[E
         ]
         if pairs:
             yield max(pairs, key=fitness)
+
+
+def _differ(pair: tuple[Entry, Entry], choice: str) -> bool:
+    # A k-NN has no optimizer to differ in, but every model can be shown whole photos or cropped ones.
+    having = [entry for entry in pair if choice == "preprocess" or getattr(entry.record, choice)]
+    return len({entry.setting(choice) for entry in having}) > 1
 
 
 def _difference(comparison: Comparison, pair: tuple[Entry, Entry]) -> Difference | None:
