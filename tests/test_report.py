@@ -200,6 +200,15 @@ def test_effects_are_means_over_complete_settings_only(bench):
     assert "resnet18" not in effects
 
 
+@pytest.mark.parametrize("stray", [0.1, 0.9])
+def test_a_single_earlier_run_does_not_displace_a_sweeps_seeds(bench, stray):
+    for seed in range(3):
+        add_run(0.5, augmentation="none", seed=seed)
+        add_run(0.7, "robustness=true", augmentation="light", seed=seed)
+    add_run(stray, augmentation="light")
+    assert "| augmentation=light | 70.0% |" in report(bench)["The"]
+
+
 def test_arithmetic_finds_the_impossible_figures_and_no_others():
     found = [line.split(":")[0] for claims in all_claims().values() for line in inconsistencies(claims)]
     assert sorted(found) == [

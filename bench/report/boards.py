@@ -172,7 +172,7 @@ def paper_against_strict(entries: Sequence[Entry]) -> Iterator[Table]:
 def _effect(factor: str, entries: Sequence[Entry]) -> list[Row]:
     """The largest complete block of options × settings of all else."""
     by_setting: dict[tuple[object, ...], dict[str, Entry]] = {}
-    for entry in entries:
+    for entry in sorted(entries, key=lambda entry: len(entry.runs)):  # of twins, the one with more seeds
         if option := getattr(entry.record, factor):
             others = (entry.setting(choice) for choice in CHOICES if choice != factor)
             by_setting.setdefault((*others, entry.tweaks), {})[option] = entry
