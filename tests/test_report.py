@@ -1,5 +1,7 @@
 import csv
+import re
 import shutil
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -198,6 +200,13 @@ def test_effects_are_means_over_complete_settings_only(bench):
     for row in ("| model=cnn | 85.0% |", "| augmentation=light | 80.0% |", "| +5.0 | 2 | 2 |"):
         assert row in effects
     assert "resnet18" not in effects
+
+
+def test_a_gap_between_settings_does_not_widen_an_effects_interval(bench):
+    for model, (augmentation, score) in product(("gamnet", "cnn"), {"none": 0.6, "light": 0.9}.items()):
+        add_run(score, model=model, augmentation=augmentation)
+    low, high = re.search(r"model=cnn \| 75.0% \| (.+?)–(.+?)%", report(bench)["The"]).groups()
+    assert 60 < float(low) < 75 < float(high) < 90
 
 
 @pytest.mark.parametrize("stray", [0.1, 0.9])

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean, median
 
+import numpy as np
+
 from bench.console import counted
 from bench.evaluation.intervals import interval_of
 from bench.evaluation.paired import SIGNIFICANT, corrected, paired_difference
@@ -188,15 +190,20 @@ def _effect(factor: str, entries: Sequence[Entry]) -> list[Row]:
     means = {option: fmean(own[option].mean("test") for own in settings) for option in options}
     rows = []
     for option in sorted(options, key=lambda option: -means[option]):
-        # Each setting counts as a seed does, so that the interval covers their spread.
         tallies = [own[option].tally for own in settings]
-        low, high = interval_of(
-            tallies[0] if len(tallies) == 1 else Tally.joined([one.averaged() for one in tallies])
-        )
+        low, high = interval_of(_mean_over_settings(tallies))
         cells = [f"{factor}={option}", f"{means[option]:.1%}", interval_text((low, high))]
         cells += [points_text(means[option] - fmean(means.values())), str(len(settings))]
         rows.append(Row([*cells, str(sum(len(one.hits) for one in tallies))], bar=(low, means[option], high)))
     return rows
+
+
+def _mean_over_settings(tallies: Sequence[Tally]) -> Tally:
+    """Seed by seed. The settings were chosen, not drawn, so the gaps between them are no uncertainty."""
+    if len({len(one.hits) for one in tallies}) > 1:
+        tallies = [one.averaged() for one in tallies]
+    hits, trials = np.mean([(one.hits, one.trials) for one in tallies], axis=0)
+    return Tally(hits, trials, tallies[0].samples)
 
 
 def _robustness(entries: Sequence[Entry]) -> Table:
