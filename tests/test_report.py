@@ -83,6 +83,16 @@ def test_both_protocols_are_shown_with_their_difference(bench):
     assert tables["Leaderboard"].count("Leaderboard on") == 2
 
 
+def test_one_recipe_at_two_budgets_has_two_names(bench):
+    for protocol in ("paper", "strict"):
+        add_run(0.75, protocol=protocol, budget="quick")
+        add_run(0.85, protocol=protocol, budget="paper")
+    tables = report(bench)
+    for title in ("Leaderboard", "paper", "Ours"):
+        rows = re.findall(r"^\| ((?:ours: )?gamnet[^|]*)\|.*?([78]5\.0%)", tables[title], re.MULTILINE)
+        assert {score for name, score in rows if "budget=paper" in name} == {"85.0%"}
+
+
 def test_synthetic_runs_meet_neither_the_paper_nor_real_runs(bench):
     add_run(0.55)
     add_run(0.95, val=0.9, data="rendered")

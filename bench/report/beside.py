@@ -62,8 +62,8 @@ def claims_table(claims: Claims, pairs: Pairs, entries: Sequence[Entry]) -> Tabl
         comparability(paper),
         paper.caveat,
         "Of several recipes for one model, the paper's own is shown, or else the plainest and then the "
-        "best on validation data. Scores to the right of the test column are on the test part. Synthetic "
-        "runs never appear here.",
+        "best on validation data. The budget is quick, unless it is named. Scores to the right of the test "
+        "column are on the test part. Synthetic runs never appear here.",
     ]
     chart = published_against_ours(pairs, "Test IoU" if is_masks else "Test accuracy, with 95% intervals")
     return Table(
@@ -127,9 +127,8 @@ def _published_cells(name: str, row: Published, scores: Sequence[str]) -> list[s
 
 
 def _our_name(entry: Entry) -> str:
-    record = entry.record
-    setting = [data_text(record), record.protocol, record.budget, counted(len(entry.runs), "seed")]
-    return f"ours: {recipe_text(entry)} on {', '.join(filter(None, setting))}"
+    record, seeds = entry.record, counted(len(entry.runs), "seed")
+    return f"ours: {recipe_text(entry)} on {data_text(record)}, {record.protocol} protocol, {seeds}"
 
 
 def _per_class_table(pairs: Pairs) -> Table:

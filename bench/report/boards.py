@@ -149,8 +149,7 @@ def paper_against_strict(entries: Sequence[Entry]) -> Iterator[Table]:
             twins.setdefault(key, {})[entry.record.protocol] = entry
     rows = []
     for paper, strict in ((own["paper"], own["strict"]) for own in twins.values() if len(own) == 2):
-        budget = f", budget={paper.record.budget}" * (paper.record.budget not in (None, "quick"))
-        cells = [f"{recipe_text(paper)} on {paper.record.data.name}{budget}"]
+        cells = [f"{recipe_text(paper)} on {paper.record.data.name}"]
         cells += [
             f"{one.mean('val'):.1%}" if "val" in one.record.metrics else MISSING for one in (paper, strict)
         ]

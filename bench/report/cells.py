@@ -85,7 +85,8 @@ def provenance(entry: Entry) -> list[str]:
 def recipe_text(entry: Entry) -> str:
     record = entry.record
     choices = [record.preprocess, record.augmentation, record.optimizer, record.search]
-    details = ", ".join(filter(None, [*choices, *provenance(entry)]))
+    budget = f"budget={record.budget}" * (record.budget not in (None, "quick"))
+    details = ", ".join(filter(None, [*choices, budget, *provenance(entry)]))
     return f"{record.model}{f' ({details})' * bool(details)}{', older code' if entry.outdated else ''}"
 
 
