@@ -37,7 +37,8 @@ sign_gestures() {
 hand_segmentation() {
   alone task=hand_segmentation model=effunet_b0,otsu
   # Their pretrained weights were not to be had. With them, leave the override out.
-  sweep $SEEDS $BOTH experiment=natya-effunet-b5,natya-effunet-b7 model.network.pretrained=false
+  sweep $SEEDS $BOTH experiment=natya-effunet-b5 model.network.pretrained=false
+  sweep $BOTH experiment=natya-effunet-b7 model.network.pretrained=false  # one seed, as a run takes 11 minutes
 }
 
 mudra_video() {
