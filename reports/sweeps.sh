@@ -58,6 +58,7 @@ identity_controls() {
   sweep task=identity model=hand_profile,geometric_knn,nearest_joints,palm_position,centroid_fc1,dtw_fc1 \
     protocol=unseen_action,unseen_person
   sweep task=identity model=hand_profile,nearest_joints $BOTH,unseen_action preprocess=centred
+  sweep task=identity model=geometric_knn protocol=strict,unseen_action preprocess=centred
   sweep task=identity model=vgg16_frames,hand_profile,dtw_fc1 protocol.enrolled=16,8,2
 }
 
