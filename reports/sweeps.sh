@@ -69,7 +69,7 @@ best() {
 # Each paper's own method, where two cores can do it in an hour.
 paper_budget() {
   sweep $BOTH experiment=dance-resnet50 budget=paper
-  alone 'experiment=glob(identity-*,exclude=[*vgg16,*knn])' budget=paper
+  alone $BOTH 'experiment=glob(identity-*,exclude=[*vgg16,*knn])' budget=paper
 }
 
 PARTS=(sign_digits dance_form identity identity_controls mudra hand_segmentation mudra_video sign_gestures paper_budget best)
