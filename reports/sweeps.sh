@@ -69,6 +69,7 @@ best() {
 # Each paper's own method, where two cores can do it in an hour.
 paper_budget() {
   sweep $BOTH experiment=dance-resnet50 budget=paper
+  alone protocol=strict experiment=gamnet-gamnet budget=paper  # protocol=paper has 30 times the pictures
   alone $BOTH 'experiment=glob(identity-*,exclude=[*vgg16,*knn])' budget=paper
 }
 
